@@ -3,19 +3,20 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-const STATISTICS: &str = "data coincidence metrics inference";
+const STATISTICS: &str = "ratings coincidence metrics inference";
 
 /// Each crate, less `coincide-`, with the ones that it may depend on.
-const LAYERS: [(&str, &str); 11] = [
-    ("data", ""),
+const LAYERS: [(&str, &str); 12] = [
+    ("ratings", ""),
+    ("data", "ratings"),
     ("metrics", ""),
     ("inference", ""),
     ("render", ""),
-    ("coincidence", "data metrics"),
+    ("coincidence", "ratings metrics"),
     ("bootstrap", "inference"),
     ("alpha", STATISTICS),
     ("siblings", STATISTICS),
-    ("coincide", "data coincidence metrics inference bootstrap alpha siblings render"),
+    ("coincide", "ratings data coincidence metrics inference bootstrap alpha siblings render"),
     ("cli", "coincide"),
     ("python", "coincide"),
 ];

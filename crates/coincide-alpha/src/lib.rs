@@ -23,7 +23,7 @@ mod uncertainty;
 pub use alpha::Alpha;
 pub use audit::{CategoryAudit, Disagreement, UnitAudit};
 pub use coincide_coincidence::{Tallies, TooLarge};
-pub use coincide_data::{Ratings, ReadOptions};
 pub use coincide_inference::{Coefficient, Confidence, Interval, Sides, Statistic, Undefined};
 pub use coincide_metrics::{Custom, Metric, MetricError};
+pub use coincide_ratings::{Builder, Ratings, Scale};
 pub use raters::{Edit, Edited};

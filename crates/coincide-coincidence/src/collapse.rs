@@ -1,6 +1,6 @@
 //! Finding the units that are alike.
 
-use coincide_data::{Ratings, Unit};
+use coincide_ratings::{Ratings, Unit};
 use foldhash::HashMap;
 use rayon::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Cross-tables of pairs of raters.
 
-use coincide_data::Ratings;
+use coincide_ratings::Ratings;
 use rayon::prelude::*;
 
 use crate::{Tallies, TooLarge};

@@ -13,8 +13,8 @@ mod rater_patterns;
 
 use std::sync::{Arc, OnceLock};
 
-use coincide_data::Ratings;
 use coincide_metrics::Values;
+use coincide_ratings::Ratings;
 
 pub use census::Census;
 pub use coincidences::{MATRIX_VALUES, TooLarge};

@@ -1,6 +1,6 @@
 //! Patterns of values, whoever gave them.
 
-use coincide_data::{Ratings, Unit};
+use coincide_ratings::{Ratings, Unit};
 
 use crate::collapse::{Collapsed, bits_for, is_continuous};
 

@@ -1,6 +1,6 @@
 //! Patterns that keep who gave which value.
 
-use coincide_data::{Ratings, Unit};
+use coincide_ratings::{Ratings, Unit};
 
 use crate::collapse::{Collapsed, bits_for, is_continuous};
 

@@ -133,3 +133,18 @@ impl From<std::io::Error> for Error {
         error.downcast().unwrap_or_else(|error| Self::new(ErrorKind::Io, format!("cannot read it: {error}")))
     }
 }
+
+impl From<coincide_ratings::Error> for Error {
+    fn from(error: coincide_ratings::Error) -> Self {
+        use coincide_ratings::Error as Fault;
+        let kind = match error {
+            Fault::Empty => ErrorKind::Empty,
+            Fault::Ragged { .. } => ErrorKind::Ragged,
+            Fault::MissingId { .. } => ErrorKind::MissingId,
+            Fault::Duplicate { .. } => ErrorKind::Duplicate,
+            Fault::TooLarge => ErrorKind::Limit,
+            _ => ErrorKind::InvalidValue,
+        };
+        Self::new(kind, error.to_string())
+    }
+}

@@ -16,10 +16,7 @@
 //! `formats` for all of them. None is on by default.
 #![cfg_attr(not(feature = "formats"), allow(unused, reason = "some helpers serve formats that are features"))]
 
-mod alike;
-mod array;
 mod assemble;
-mod builder;
 #[cfg(feature = "codebook")]
 mod codebook;
 mod dataset;
@@ -29,24 +26,18 @@ mod layout;
 pub mod limits;
 mod matrix;
 mod memory;
-mod names;
 mod options;
-mod ratings;
-mod scale;
 mod table;
 mod text;
 mod values;
 
-pub use array::Number;
-pub use builder::Builder;
+pub use coincide_ratings::{
+    Builder, InputRow, Key, Names, Number, Outcome, Ratings, Scale, Unit, Value, format_number,
+};
 pub use dataset::{Dataset, Reading, Variable};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use formats::Source;
 pub use matrix::LabelledMatrix;
-pub use memory::{Key, Value};
-pub use names::Names;
 pub use options::{Case, Coding, Decimal, Duplicates, Invalid, Layout, Level, ReadOptions};
-pub use ratings::{InputRow, Outcome, Ratings, Unit};
-pub use scale::Scale;
 pub use table::{Column, Table};
-pub use text::{count, format_number, grouped, listed};
+pub use text::{count, grouped, listed};

@@ -1,149 +1,46 @@
 //! Ratings from records and rows in memory.
 
-use crate::{Case, Column, Dataset, Error, ErrorKind, Layout, Ratings, ReadOptions, Result, Table};
+use coincide_ratings::Cell;
+use ndarray::ArrayView2;
 
-/// An id: a text, a whole number, or a tuple of those that identify a unit together.
-pub trait Key {
-    /// The number of parts.
-    const PARTS: usize = 1;
+use crate::{
+    Column, Dataset, Error, ErrorKind, Layout, Number, Place, Ratings, ReadOptions, Result, Table, Value,
+    values,
+};
 
-    /// Adds each part to its column.
-    fn add_to(self, columns: &mut [Column]);
-}
-
-/// A rating: a number, a label, a boolean, or a `Vec` of labels as a set. `None` and NaN are missing.
-pub trait Value {
-    /// Adds the rating to a column.
-    fn add_to(self, column: &mut Column);
-}
-
-macro_rules! cells {
-    ($($type:ty),* => |$column:ident, $cell:ident| $push:expr) => {$(
-        impl Value for $type {
-            fn add_to(self, $column: &mut Column) {
-                let $cell = self;
-                $push
-            }
-        }
-
-        impl Key for $type {
-            fn add_to(self, columns: &mut [Column]) {
-                Value::add_to(self, &mut columns[0]);
-            }
-        }
-    )*};
-}
-
-cells!(&str, String, &String => |column, text| column.push_text(text.as_ref()));
-cells!(u8, u16, u32, u64, usize, i8, i16, i32, i64 => |column, integer| column.push_integer(integer as i128));
-cells!(f32, f64 => |column, number| column.push_number(number as f64));
-cells!(bool, char => |column, cell| column.push_text(&cell.to_string()));
-
-impl<V: Value> Value for Option<V> {
-    fn add_to(self, column: &mut Column) {
-        match self {
-            Some(value) => value.add_to(column),
-            None => column.push_text(""),
-        }
-    }
-}
-
-impl<T: AsRef<str>> Value for Vec<T> {
-    fn add_to(self, column: &mut Column) {
-        column.push_set(self);
-    }
-}
-
-impl<A: Key, B: Key> Key for (A, B) {
-    const PARTS: usize = A::PARTS + B::PARTS;
-
-    fn add_to(self, columns: &mut [Column]) {
-        self.0.add_to(columns);
-        self.1.add_to(&mut columns[A::PARTS..]);
-    }
-}
-
-impl<A: Key, B: Key, C: Key> Key for (A, B, C) {
-    const PARTS: usize = <((A, B), C)>::PARTS;
-
-    fn add_to(self, columns: &mut [Column]) {
-        Key::add_to(((self.0, self.1), self.2), columns);
-    }
-}
-
-impl Ratings {
-    /// Collects `(unit, rater, value)` records. Labels are taken as written: `"NA"` is a label.
+impl Dataset {
+    /// Reads an array by the same rules as a file without a header or unit ids, whose columns are
+    /// named 1, 2, 3 and so on. The layout is wide unless the options say otherwise.
     ///
     /// # Errors
-    /// If a rater rated a unit twice, an id is empty, a number is infinite, or there is no record.
-    pub fn from_records<U: Key, R: Key + Value, V: Value>(
-        records: impl IntoIterator<Item = (U, R, V)>,
-    ) -> Result<Self> {
-        Self::from_records_with(records, &ReadOptions::default())
-    }
-
-    /// Collects records under options such as the categories or the rule for duplicates.
-    ///
-    /// # Errors
-    /// As [`Ratings::from_records`], and if a value does not suit the options.
-    pub fn from_records_with<U: Key, R: Key + Value, V: Value>(
-        records: impl IntoIterator<Item = (U, R, V)>,
-        options: &ReadOptions,
-    ) -> Result<Self> {
-        let mut columns = vec![Column::default(); U::PARTS + 2];
-        for (unit, rater, value) in records {
-            unit.add_to(&mut columns);
-            Value::add_to(rater, &mut columns[U::PARTS]);
-            value.add_to(&mut columns[U::PARTS + 1]);
-        }
-        let units: Vec<String> = (1..=U::PARTS)
-            .map(|part| if U::PARTS == 1 { "unit".into() } else { format!("unit {part}") })
-            .collect();
-        let names = units.iter().cloned().chain(["rater".into(), "rating".into()]);
-        let parts = ReadOptions {
-            unit_col: Some(units.clone()),
-            rater_col: Some("rater".into()),
-            value_col: Some(vec!["rating".into()]),
+    /// As [`Dataset::read`].
+    pub fn from_array(array: ArrayView2<'_, impl Number>, options: &ReadOptions) -> Result<Self> {
+        let mut plain = ReadOptions {
+            needed_level: options.needed_level,
+            layout: options.layout.filter(|&layout| layout == Layout::Wide),
             ..ReadOptions::default()
         };
-        Self::as_written(Table::new(names.zip(columns)), parts.or(options.clone()))
-    }
-
-    /// Collects rows that each hold one unit's ratings, in the order of the raters.
-    ///
-    /// # Errors
-    /// If the rows differ in length, a number is infinite, or there is no row.
-    pub fn from_rows<V: Value>(rows: impl IntoIterator<Item = impl IntoIterator<Item = V>>) -> Result<Self> {
-        Self::from_rows_with(rows, &ReadOptions::default())
-    }
-
-    /// Collects rows under options such as the categories.
-    ///
-    /// # Errors
-    /// As [`Ratings::from_rows`], and if a value does not suit the options.
-    pub fn from_rows_with<V: Value>(
-        rows: impl IntoIterator<Item = impl IntoIterator<Item = V>>,
-        options: &ReadOptions,
-    ) -> Result<Self> {
-        let table = Table::from_rows(rows)?;
-        let parts = ReadOptions {
-            layout: Some(Layout::Wide),
-            unit_col: Some(Vec::new()),
-            raters: Some(table.names.clone()),
-            ..ReadOptions::default()
-        };
-        Self::as_written(table, options.clone().or(parts))
-    }
-
-    fn as_written(mut table: Table, mut options: ReadOptions) -> Result<Self> {
-        if table.rows == 0 {
-            return Err(Error::new(ErrorKind::Empty, "there are no ratings"));
+        plain.coding.level = options.coding.level;
+        if *options != plain || array.is_empty() {
+            return Self::from_unnamed(
+                Table::from_rows(array.rows().into_iter().map(|row| row.into_iter().map(|x| x.float())))?,
+                options,
+            );
         }
-        options.coding.missing.get_or_insert_default();
-        options.coding.case.get_or_insert(Case::Keep);
-        table.tidy();
-        Dataset::arrange(table.into(), 1, &options)?.into_ratings()
+        let ratings = Ratings::from_array(array)?;
+        let scale = ratings.scale();
+        values::check_scale(scale, &options.coding, options.coding.level.max(options.needed_level))
+            .map_err(|(value, error)| error.at(place_of(array, |number| number == scale.numbers()[value])))?;
+        let mut dataset = Self::from(ratings);
+        dataset.variables[0].level = options.coding.level;
+        Ok(dataset)
     }
+}
+
+fn place_of(array: ArrayView2<'_, impl Number>, wanted: impl Fn(f64) -> bool) -> Place {
+    let (row, column) =
+        array.indexed_iter().find(|(_, number)| wanted(number.float())).map_or((0, 0), |(index, _)| index);
+    Place { file: None, line: Some(row as u32 + 1), column: Some((column + 1).to_string()) }
 }
 
 impl Table {
@@ -156,7 +53,13 @@ impl Table {
         for (row, cells) in rows.into_iter().enumerate() {
             for (index, cell) in cells.into_iter().enumerate() {
                 columns.resize_with(columns.len().max(index + 1), Column::default);
-                cell.add_to(&mut columns[index]);
+                let column = &mut columns[index];
+                match cell.into_cell() {
+                    Cell::Missing => column.push_text(""),
+                    Cell::Number(number) => column.push_number(number),
+                    Cell::Text(text) => column.push_text(&text),
+                    Cell::Set(labels) => column.push_set(labels),
+                }
             }
             if columns.iter().any(|column| column.len() != row + 1) {
                 return Err(Error::new(ErrorKind::Ragged, "this row differs in length from the first")

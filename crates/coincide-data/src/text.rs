@@ -41,15 +41,6 @@ pub(crate) fn find_name(names: &[String], wanted: &str) -> Vec<usize> {
     if found.is_empty() { matching(&|name| fold(name) == folded) } else { found }
 }
 
-/// Writes a number in its shortest exact form, with an exponent only if it is very large or small.
-pub fn format_number(number: f64) -> String {
-    if number == 0.0 || (1e-6..1e17).contains(&number.abs()) {
-        number.to_string()
-    } else {
-        format!("{number:e}")
-    }
-}
-
 /// Writes `1 unit` or `12,000 units`.
 pub fn count(number: u64, noun: &str) -> String {
     match (number, noun.strip_suffix('y')) {

@@ -16,8 +16,8 @@ use coincide_metrics::MetricError;
 
 pub use agreement::PercentAgreement;
 pub use coincide_coincidence::Tallies;
-pub use coincide_data::Ratings;
 pub use coincide_inference::{Coefficient, Confidence, Interval, Statistic, Undefined};
+pub use coincide_ratings::Ratings;
 pub use concordance::Concordance;
 #[cfg(feature = "reml")]
 pub use icc::Reml;

@@ -33,6 +33,12 @@ pub enum Error {
     Interrupted,
 }
 
+impl From<coincide_ratings::Error> for Error {
+    fn from(error: coincide_ratings::Error) -> Self {
+        Self::Data(error.into())
+    }
+}
+
 pub(crate) fn usage(problem: impl ToString, remedy: impl Into<String>) -> Error {
     Error::Usage { problem: problem.to_string(), remedy: remedy.into() }
 }

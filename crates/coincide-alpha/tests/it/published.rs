@@ -1,6 +1,6 @@
 //! Published values, the worked intervals of the manual, and inputs on which other tools go wrong.
 
-use coincide_alpha::{Coefficient, Confidence, Custom, ReadOptions, Sides};
+use coincide_alpha::{Builder, Coefficient, Confidence, Custom, Sides};
 
 use super::*;
 
@@ -116,9 +116,11 @@ fn sets_get_partial_credit() {
 
 #[test]
 fn a_closure_and_unused_categories_change_nothing() {
-    let mut options = ReadOptions::default();
-    options.coding.categories = Some((0..9).map(|category| category.to_string()).collect());
-    let declared = Ratings::from_rows_with(rows(KRIPPENDORFF), &options).unwrap();
+    let mut builder = Builder::new(["A", "B", "C", "D"]);
+    for row in rows(KRIPPENDORFF) {
+        builder.unit((0..).zip(row).filter_map(|(rater, value)| Some((rater, value? + 1.0))));
+    }
+    let declared = builder.categories(9, None);
     let squared = Metric::Custom(Custom::of_numbers(|a, b| (a - b).powi(2)));
     for (metric, wanted) in [(squared, 0.43287223), (Metric::Ordinal, 0.39320027)] {
         close(

@@ -10,7 +10,6 @@ use ids::{Bins, Raters};
 use rated::Gathered;
 
 use crate::layout::{FILE_COLUMN, Plan};
-use crate::ratings::Design;
 use crate::table::{ABSENT, Keys};
 use crate::text::{count, find_name, listed, quoted};
 use crate::values::{self, INVALID, MISSING};
@@ -18,6 +17,7 @@ use crate::{
     Coding, Duplicates, Error, ErrorKind, InputRow, Layout, Names, Outcome, Ratings, ReadOptions, Result,
     Scale, Table, Variable, limits,
 };
+use coincide_ratings::parts::Design;
 
 /// A table whose rows are sorted into units.
 struct Frame<'a> {
@@ -203,7 +203,9 @@ impl Frame<'_> {
         };
         let codes = categories.map(|categories| counted::codes_of(&categories, &coded)).unwrap_or_default();
         // A header lists its categories whether or not they were used.
-        coded.scale.declared |= !codes.is_empty();
+        if !codes.is_empty() {
+            coded.scale.declare();
+        }
         let scale = Arc::new(std::mem::take(&mut coded.scale));
 
         let (mut all, mut duplicates) = (Vec::new(), 0);

@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use super::Frame;
-use crate::ratings::Entries;
 use crate::table::ABSENT;
 use crate::text::{option, quoted};
 use crate::values::{Coded, INVALID};
 use crate::{Duplicates, Error, ErrorKind, InputRow, Outcome};
+use coincide_ratings::parts::Entries;
 
 /// One thread gathers this many units at a time.
 const UNITS_PER_TASK: usize = 16_384;
@@ -68,7 +68,7 @@ impl Frame<'_> {
             }
             present
         };
-        let mut entries = crate::alike::collect(units.len(), &raters, coded.values, append)?;
+        let mut entries = coincide_ratings::parts::collect_alike(units.len(), &raters, coded.values, append)?;
         if raters.len() < self.raters.names.len() {
             entries.assigned = vec![raters.len() as u32; entries.offsets.len() - 1];
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::Strings;
 use super::index::{BATCH, Index};
-use super::strings::Strings;
 use crate::text::clean;
 use crate::{Result, format_number, limits};
 

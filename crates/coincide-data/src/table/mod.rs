@@ -5,19 +5,18 @@ mod index;
 mod keys;
 mod origin;
 mod serial;
-mod strings;
 
 use std::borrow::Cow;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+pub(crate) use coincide_ratings::parts::Strings;
 pub use column::Column;
 pub(crate) use column::{ABSENT, EMPTY, SET_MARK, Token, UNCOMPUTED, UNKNOWN};
 pub(crate) use index::Interner;
 pub(crate) use keys::Keys;
 pub(crate) use origin::Origin;
-pub(crate) use strings::Strings;
 
 use crate::text::{clean, find_name, fold, listed, quoted};
 use crate::{Error, ErrorKind, Place, Result, limits};

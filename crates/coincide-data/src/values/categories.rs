@@ -64,10 +64,10 @@ impl Categories {
         let monotone = |numbers: &Vec<f64>| numbers.is_sorted() || numbers.iter().rev().is_sorted();
         let numbers: Option<Vec<f64>> = self.numbers.into_iter().collect();
         match numbers.filter(|numbers| level != Some(Level::Ordinal) || monotone(numbers)) {
-            Some(numbers) => Scale { numbers, declared: true, ..Scale::default() },
+            Some(numbers) => Scale::of_categories(Vec::new(), numbers),
             None => {
                 let numbers = (1..=self.labels.len()).map(|position| position as f64).collect();
-                Scale { labels: self.labels, numbers, sets: Vec::new(), declared: true }
+                Scale::of_categories(self.labels, numbers)
             }
         }
     }

@@ -147,13 +147,12 @@ fn labels(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<String>) -> Result
     let spellings: Vec<(&str, u64)> = spellings.strings.iter().zip(counts).collect();
     let chosen = merge_case(&spellings, coding.case, "labels", notes)
         .map_err(|error| error.in_file(&cells.table.origin.file(0)))?;
-    let mut kept: Vec<usize> = (0..chosen.len()).filter(|&spelling| chosen[spelling] == spelling).collect();
-    kept.sort_unstable_by_key(|&spelling| spellings[spelling].0);
-    let mut values = vec![0; chosen.len()];
-    kept.iter().zip(0..).for_each(|(&spelling, value)| values[spelling] = value);
-    cells.rated().for_each(|index| codes[index] = values[chosen[codes[index] as usize]]);
-    let labels = kept.iter().map(|&spelling| spellings[spelling].0.to_owned()).collect();
-    Ok(Draft { scale: Scale { labels, ..Scale::default() }, codes })
+    let kept: Vec<&str> = chosen.iter().map(|&spelling| spellings[spelling].0).collect();
+    let (scale, values) = Scale::of_labels(&kept);
+    for index in cells.rated() {
+        codes[index] = values[codes[index] as usize];
+    }
+    Ok(Draft { scale, codes })
 }
 
 fn invalid_values(

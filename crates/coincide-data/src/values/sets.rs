@@ -1,7 +1,5 @@
 //! Variables whose values are sets of labels.
 
-use std::collections::BTreeMap;
-
 use super::categories::Categories;
 use super::cells::Cells;
 use super::labels::{bracketed_list, merge_case};
@@ -63,31 +61,21 @@ pub(super) fn code(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<String>) 
             .map(|chosen| Some(spellings[chosen].0))
             .collect(),
     };
-    let mut sorted: Vec<&str> = names.iter().flatten().copied().collect();
-    sorted.sort_unstable();
-    sorted.dedup();
-
     let mut codes = vec![MISSING; cells.counts.len()];
-    let mut tokens_of: BTreeMap<Vec<u32>, Vec<usize>> = BTreeMap::new();
+    let mut tokens = Vec::new();
+    let mut sets: Vec<Vec<&str>> = Vec::new();
     for (index, set) in of_token {
-        let id = |&label: &usize| sorted.binary_search(&names[label]?).ok().map(|id| id as u32);
-        match set.iter().map(id).collect::<Option<Vec<u32>>>() {
-            Some(mut set) => {
-                set.sort_unstable();
-                set.dedup();
-                tokens_of.entry(set).or_default().push(index);
+        match set.iter().map(|&label| names[label]).collect() {
+            Some(set) => {
+                tokens.push(index);
+                sets.push(set);
             }
             None => codes[index] = INVALID,
         }
     }
-    let mut scale = Scale::default();
-    for (set, tokens) in tokens_of {
-        tokens.iter().for_each(|&index| codes[index] = scale.sets.len() as u32);
-        scale.labels.push(format!(
-            "{{{}}}",
-            set.iter().map(|&id| sorted[id as usize]).collect::<Vec<_>>().join(", ")
-        ));
-        scale.sets.push(set);
+    let (scale, values) = Scale::of_sets(&sets);
+    for (index, value) in tokens.into_iter().zip(values) {
+        codes[index] = value;
     }
     Ok(Draft { scale, codes })
 }

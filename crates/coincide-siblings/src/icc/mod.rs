@@ -10,11 +10,11 @@ mod newton;
 #[cfg(feature = "reml")]
 mod reml;
 
-use coincide_data::Scale;
 use coincide_inference::{
     Bounds, Clustered, Clusters, Coefficient, Confidence, Interval, Method, Sample, Statistic, Test,
     Undefined, intervals,
 };
+use coincide_ratings::Scale;
 
 pub use anova::Anova;
 pub use form::{Definition, IccForm, Measure, Model};

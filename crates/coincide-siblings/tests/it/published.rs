@@ -1,8 +1,8 @@
 //! The values of other programs, and the inputs on which those go wrong.
 
-use coincide_data::ReadOptions;
 use coincide_inference::intervals::wald;
 use coincide_metrics::Custom;
+use coincide_ratings::Builder;
 
 use super::*;
 
@@ -119,9 +119,12 @@ fn parts_are_those_of_the_papers() {
 
 #[test]
 fn unused_categories_tolerances_and_custom_weights_count() {
-    let (data, mut options) = (rows("1 1; 2 2; 1 2; 2 2"), ReadOptions::default());
-    options.coding.categories = Some(["1", "2", "3", "4"].map(String::from).to_vec());
-    let declared = Ratings::from_rows_with(data.clone(), &options).unwrap();
+    let data = rows("1 1; 2 2; 1 2; 2 2");
+    let mut builder = Builder::new(["a", "b"]);
+    for row in &data {
+        builder.unit((0..).zip(row.iter().flatten().copied()));
+    }
+    let declared = builder.categories(4, None);
     close(build("brennan-prediger", &declared).unwrap().estimate().unwrap(), (0.75 - 0.25) / 0.75, 1e-12);
     close(build("gwet", &declared).unwrap().estimate().unwrap(), (0.75 - 5.0 / 32.0) / (27.0 / 32.0), 1e-12);
     same("cohen", build("cohen", &declared).unwrap().estimate().ok(), value("cohen", &data));

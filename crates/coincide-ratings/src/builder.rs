@@ -8,7 +8,7 @@ use crate::{Names, Ratings, Scale};
 /// Collects valid ratings unit by unit, with no text and no checks but those that panic.
 ///
 /// ```
-/// let mut builder = coincide_data::Builder::new(["a", "b"]);
+/// let mut builder = coincide_ratings::Builder::new(["a", "b"]);
 /// builder.unit([(0, 3.5), (1, 4.0)]);
 /// builder.unit([(1, 2.0)]);
 /// assert_eq!(builder.numbers().scale().numbers(), [2.0, 3.5, 4.0]);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::table::Strings;
+use crate::parts::Strings;
 
 /// A list of names, each made of one or more keys. Cloning is cheap.
 #[derive(Debug, Clone)]
@@ -14,21 +14,25 @@ pub struct Names {
 }
 
 impl Names {
-    pub(crate) fn numbered(count: usize) -> Self {
+    /// Names that count from 1.
+    pub fn numbered(count: usize) -> Self {
         Self::keyed(count, Vec::new())
     }
 
-    pub(crate) fn keyed(count: usize, keys: Vec<(Arc<Strings>, Vec<u32>)>) -> Self {
+    /// Names made of keys. Each key has a list of texts, and the position of each name in it.
+    pub fn keyed(count: usize, keys: Vec<(Arc<Strings>, Vec<u32>)>) -> Self {
         Self { count, keys: keys.into() }
     }
 
-    pub(crate) fn of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
+    /// Collects names.
+    pub fn of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
         let mut text = Strings::default();
         let tokens: Vec<u32> = names.into_iter().map(|name| text.push(name.as_ref())).collect();
         Self::keyed(tokens.len(), vec![(Arc::new(text), tokens)])
     }
 
-    pub(crate) fn subset(&self, kept: &[u32]) -> Self {
+    /// Keeps the names with the given indices.
+    pub fn subset(&self, kept: &[u32]) -> Self {
         if self.keys.is_empty() {
             return Self::of(kept.iter().map(|&index| self.get(index as usize)));
         }
@@ -67,6 +71,9 @@ impl Names {
 
     /// Finds a name as written, or else regardless of case.
     pub fn find(&self, name: &str) -> Option<usize> {
-        crate::text::find_name(&self.iter().map(Cow::into_owned).collect::<Vec<_>>(), name).first().copied()
+        let name = name.trim();
+        let folded = name.to_lowercase();
+        let exact = self.iter().position(|own| own == name);
+        exact.or_else(|| self.iter().position(|own| own.to_lowercase() == folded))
     }
 }

@@ -16,7 +16,7 @@ const UNITS_PER_TASK: usize = 4096;
 ///
 /// `append` is given a first unit, a rater's position, and the numbers of the units from there on.
 /// It multiplies each by `values + 1` and adds that rater's digit, or returns false to give up.
-pub(crate) fn collect(
+pub fn collect(
     units: usize,
     raters: &[u32],
     values: usize,

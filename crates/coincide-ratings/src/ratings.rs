@@ -20,11 +20,12 @@ pub(crate) struct Parts {
 
 /// The ratings themselves, row after row.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Entries {
+pub struct Entries {
     /// The row that each unit shows. Empty if each has its own.
     pub shown: Vec<u32>,
     /// Where each row starts, and where the last ends.
     pub offsets: Vec<u32>,
+    /// Indices into the scale.
     pub values: Vec<u32>,
     /// Ascending within a unit. Empty for counts.
     pub raters: Vec<u32>,
@@ -36,10 +37,14 @@ pub(crate) struct Entries {
 
 /// What the variables of one group have in common.
 #[derive(Debug, Clone)]
-pub(crate) struct Design {
+pub struct Design {
+    /// The units.
     pub units: Names,
+    /// The raters, unless they are anonymous.
     pub raters: Option<Names>,
+    /// How many units each listed one stands for.
     pub frequencies: Option<Arc<[u64]>>,
+    /// Each unit's cluster.
     pub clusters: Option<Arc<[u32]>>,
 }
 
@@ -104,7 +109,8 @@ pub enum Outcome {
 }
 
 impl Ratings {
-    pub(crate) fn new(entries: Entries, scale: Arc<Scale>, design: Design, rows: Vec<InputRow>) -> Self {
+    /// Joins [`parts`](crate::parts) without checking them.
+    pub fn new(entries: Entries, scale: Arc<Scale>, design: Design, rows: Vec<InputRow>) -> Self {
         Self(Arc::new(Parts { entries, scale, design, rows }))
     }
 
@@ -211,8 +217,7 @@ impl Ratings {
         self.0.design.clusters.as_deref()
     }
 
-    /// Returns every input cell in the order read, if
-    /// [`ReadOptions::keep_rows`](crate::ReadOptions::keep_rows) was set.
+    /// Returns every input cell in the order read, if the reader was asked to keep them.
     pub fn rows(&self) -> &[InputRow] {
         &self.0.rows
     }

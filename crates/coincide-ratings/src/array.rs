@@ -6,10 +6,7 @@ use ndarray::{ArrayView2, ArrayViewMut1, Axis};
 use rayon::prelude::*;
 
 use crate::ratings::{Design, Entries};
-use crate::{
-    Dataset, Error, ErrorKind, Layout, Names, Place, Ratings, ReadOptions, Result, Scale, Table, alike,
-    values,
-};
+use crate::{Error, Names, Ratings, Scale, alike};
 
 /// An element of an array of ratings.
 pub trait Number: Copy + Sync {
@@ -35,8 +32,8 @@ impl Ratings {
     ///
     /// # Errors
     /// If a number is infinite.
-    pub fn from_array(array: ArrayView2<'_, impl Number>) -> Result<Self> {
-        Table::check_size(array.nrows(), array.ncols())?;
+    pub fn from_array(array: ArrayView2<'_, impl Number>) -> Result<Self, Error> {
+        u32::try_from(array.len()).map_err(|_| Error::TooLarge)?;
         let (entries, scale) =
             whole_numbers(array).or_else(|| measurements(array)).unwrap_or_else(|| any_numbers(array));
         if [scale.numbers().first(), scale.numbers().last()]
@@ -44,9 +41,11 @@ impl Ratings {
             .flatten()
             .any(|number| number.is_infinite())
         {
-            let error = Error::new(ErrorKind::InvalidValue, "a rating is not a finite number")
-                .help("use NaN for a missing rating");
-            return Err(error.at(place_of(array, f64::is_infinite)));
+            let is_finite =
+                |row: ndarray::ArrayView1<'_, _>| !row.iter().any(|x| Number::float(*x).is_infinite());
+            return Err(Error::NotFinite {
+                row: array.rows().into_iter().take_while(|&row| is_finite(row)).count() + 1,
+            });
         }
         let design = Design {
             units: Names::numbered(array.nrows()),
@@ -160,35 +159,6 @@ fn any_numbers(array: ArrayView2<'_, impl Number>) -> (Entries, Scale) {
     (entries, scale)
 }
 
-impl Dataset {
-    /// Reads an array by the same rules as a file without a header or unit ids, whose columns are
-    /// named 1, 2, 3 and so on. The layout is wide unless the options say otherwise.
-    ///
-    /// # Errors
-    /// As [`Dataset::read`].
-    pub fn from_array(array: ArrayView2<'_, impl Number>, options: &ReadOptions) -> Result<Self> {
-        let mut plain = ReadOptions {
-            needed_level: options.needed_level,
-            layout: options.layout.filter(|&layout| layout == Layout::Wide),
-            ..ReadOptions::default()
-        };
-        plain.coding.level = options.coding.level;
-        if *options != plain || array.is_empty() {
-            return Self::from_unnamed(
-                Table::from_rows(array.rows().into_iter().map(|row| row.into_iter().map(|x| x.float())))?,
-                options,
-            );
-        }
-        let ratings = Ratings::from_array(array)?;
-        let scale = ratings.scale();
-        values::check_scale(scale, &options.coding, options.coding.level.max(options.needed_level))
-            .map_err(|(value, error)| error.at(place_of(array, |number| number == scale.numbers()[value])))?;
-        let mut dataset = Self::from(ratings);
-        dataset.variables[0].level = options.coding.level;
-        Ok(dataset)
-    }
-}
-
 /// One thread converts about this many cells of an array at a time.
 const CELLS_PER_TASK: usize = 1 << 16;
 
@@ -226,10 +196,4 @@ impl Block<'_> {
         }
         numbers
     }
-}
-
-fn place_of(array: ArrayView2<'_, impl Number>, wanted: impl Fn(f64) -> bool) -> Place {
-    let (row, column) =
-        array.indexed_iter().find(|(_, number)| wanted(number.float())).map_or((0, 0), |(index, _)| index);
-    Place { file: None, line: Some(row as u32 + 1), column: Some((column + 1).to_string()) }
 }

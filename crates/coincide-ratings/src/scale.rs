@@ -1,6 +1,7 @@
 //! The distinct values of a variable.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
@@ -30,9 +31,18 @@ fn sort(keys: &mut [u64], threads: usize) {
     rayon::join(|| sort(lower, threads.div_ceil(2)), || sort(upper, threads.div_ceil(2)));
 }
 
+/// Returns the distinct items in order, and the position of each item among them.
+fn ranked<T: Ord + Clone>(items: Vec<T>) -> (Vec<T>, Vec<u32>) {
+    let mut distinct = items.clone();
+    distinct.sort_unstable();
+    distinct.dedup();
+    let positions = items.iter().map(|item| distinct.partition_point(|other| other < item) as u32).collect();
+    (distinct, positions)
+}
+
 impl Scale {
     /// Builds the scale of some numbers, and gives each its index. NaN gets `u32::MAX`.
-    pub(crate) fn of_numbers(numbers: &[impl Number]) -> (Self, Vec<u32>) {
+    pub fn of_numbers(numbers: &[impl Number]) -> (Self, Vec<u32>) {
         // Flipping these bits makes the order of the integers that of the floats. Adding 0 merges -0.
         let key = |number: f64| {
             let bits = (number + 0.0).to_bits();
@@ -76,8 +86,40 @@ impl Scale {
         (Self { numbers: distinct, ..Self::default() }, indices)
     }
 
+    /// Builds the scale of some unordered labels, and gives each its index.
+    pub fn of_labels(labels: &[impl AsRef<str>]) -> (Self, Vec<u32>) {
+        let (distinct, indices) = ranked(labels.iter().map(AsRef::as_ref).collect());
+        (Self { labels: distinct.into_iter().map(String::from).collect(), ..Self::default() }, indices)
+    }
+
+    /// Builds the scale of some sets of labels, and gives each set its index.
+    pub fn of_sets(sets: &[Vec<impl AsRef<str>>]) -> (Self, Vec<u32>) {
+        let (labels, members) = ranked(sets.iter().flatten().map(AsRef::as_ref).collect());
+        let mut members = members.into_iter();
+        let numbered = sets.iter().map(|set| {
+            let distinct: BTreeSet<u32> = members.by_ref().take(set.len()).collect();
+            Vec::from_iter(distinct)
+        });
+        let (sets, indices) = ranked(numbered.collect());
+        let name = |set: &Vec<u32>| {
+            let members: Vec<&str> = set.iter().map(|&member| labels[member as usize]).collect();
+            format!("{{{}}}", members.join(", "))
+        };
+        (Self { labels: sets.iter().map(name).collect(), sets, ..Self::default() }, indices)
+    }
+
+    /// Declares categories in their order, each with its number. Without labels, the numbers name them.
+    pub fn of_categories(labels: Vec<String>, numbers: Vec<f64>) -> Self {
+        Self { labels, numbers, sets: Vec::new(), declared: true }
+    }
+
+    /// Marks the values as declared, so that unused ones still count.
+    pub fn declare(&mut self) {
+        self.declared = true;
+    }
+
     /// Keeps the values with the given ascending indices.
-    pub(crate) fn subset(&self, kept: &[u32]) -> Self {
+    pub fn subset(&self, kept: &[u32]) -> Self {
         fn pick<T: Clone>(items: &[T], kept: &[u32]) -> Vec<T> {
             kept.iter().filter_map(|&value| items.get(value as usize).cloned()).collect()
         }

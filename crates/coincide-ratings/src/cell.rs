@@ -1,0 +1,109 @@
+//! Rust's values as ids and ratings.
+
+/// One value in memory.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Cell {
+    /// No value.
+    Missing,
+    /// A number other than NaN.
+    Number(f64),
+    /// A text that is not empty.
+    Text(String),
+    /// A set of labels. An empty set is an answer.
+    Set(Vec<String>),
+}
+
+/// A rating: a number, a label, a boolean, or a `Vec` of labels as a set. `None` and NaN are missing.
+pub trait Value {
+    /// Converts it.
+    fn into_cell(self) -> Cell;
+}
+
+/// An id: a text, a whole number, or a tuple of those that identify a unit together.
+pub trait Key {
+    /// Returns each part as text.
+    fn into_parts(self) -> Vec<String>;
+}
+
+/// Writes a number in its shortest exact form, with an exponent only if it is very large or small.
+pub fn format_number(number: f64) -> String {
+    if number == 0.0 || (1e-6..1e17).contains(&number.abs()) {
+        number.to_string()
+    } else {
+        format!("{number:e}")
+    }
+}
+
+/// Widens a number through its shortest text, so that a narrow 0.1 equals a wide one.
+pub fn widen(number: f32) -> f64 {
+    if number.fract() == 0.0 {
+        return number.into();
+    }
+    number.to_string().parse().unwrap_or(f64::NAN)
+}
+
+fn of_text(text: &str) -> Cell {
+    match text.trim() {
+        "" => Cell::Missing,
+        text => Cell::Text(text.to_owned()),
+    }
+}
+
+fn of_number(number: f64) -> Cell {
+    if number.is_nan() { Cell::Missing } else { Cell::Number(number) }
+}
+
+/// A whole number that a float would round stays text.
+fn of_integer(integer: i128) -> Cell {
+    if integer.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS {
+        Cell::Number(integer as f64)
+    } else {
+        Cell::Text(integer.to_string())
+    }
+}
+
+macro_rules! cells {
+    ($($type:ty),* => $convert:expr) => {$(
+        impl Value for $type {
+            fn into_cell(self) -> Cell {
+                let convert: fn($type) -> Cell = $convert;
+                convert(self)
+            }
+        }
+
+        impl Key for $type {
+            fn into_parts(self) -> Vec<String> {
+                vec![self.to_string().trim().to_owned()]
+            }
+        }
+    )*};
+}
+
+cells!(&str, String, &String, bool, char => |text| of_text(&text.to_string()));
+cells!(u8, u16, u32, u64, usize, i8, i16, i32, i64 => |integer| of_integer(integer as i128));
+cells!(f32 => |number| of_number(widen(number)));
+cells!(f64 => of_number);
+
+impl<V: Value> Value for Option<V> {
+    fn into_cell(self) -> Cell {
+        self.map_or(Cell::Missing, Value::into_cell)
+    }
+}
+
+impl<T: AsRef<str>> Value for Vec<T> {
+    fn into_cell(self) -> Cell {
+        Cell::Set(self.iter().map(|label| label.as_ref().trim().to_owned()).collect())
+    }
+}
+
+impl<A: Key, B: Key> Key for (A, B) {
+    fn into_parts(self) -> Vec<String> {
+        [self.0.into_parts(), self.1.into_parts()].concat()
+    }
+}
+
+impl<A: Key, B: Key, C: Key> Key for (A, B, C) {
+    fn into_parts(self) -> Vec<String> {
+        ((self.0, self.1), self.2).into_parts()
+    }
+}

@@ -1,0 +1,38 @@
+//! The ratings of one variable: who gave which value to which unit.
+//!
+//! This is all that a coefficient needs. The crate knows no file, no option and no coefficient.
+//!
+//! ```
+//! use coincide_ratings::Ratings;
+//!
+//! let ratings = Ratings::from_records([("u1", "a", 3), ("u1", "b", 4), ("u2", "a", 3)])?;
+//! assert_eq!((ratings.unit_count(), ratings.rater_count()), (2, 2));
+//! assert_eq!(ratings.scale().numbers(), [3.0, 4.0]);
+//! # Ok::<(), coincide_ratings::Error>(())
+//! ```
+
+mod alike;
+mod array;
+mod builder;
+mod cell;
+mod error;
+mod names;
+mod ratings;
+mod records;
+mod scale;
+mod strings;
+
+pub use array::Number;
+pub use builder::Builder;
+pub use cell::{Cell, Key, Value, format_number, widen};
+pub use error::Error;
+pub use names::Names;
+pub use ratings::{InputRow, Outcome, Ratings, Unit};
+pub use scale::Scale;
+
+/// What [`Ratings`] are made of, for a reader that assembles them in bulk and keeps their rules itself.
+pub mod parts {
+    pub use crate::alike::collect as collect_alike;
+    pub use crate::ratings::{Design, Entries};
+    pub use crate::strings::Strings;
+}
