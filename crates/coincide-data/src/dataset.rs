@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::formats::Parsed;
+use crate::mapping::{Mapping, RaterSource, SOLE_VARIABLE};
 use crate::text::count;
-use crate::{Error, ErrorKind, Layout, Level, Ratings, ReadOptions, Result, Source, Table, assemble, layout};
+use crate::{
+    Error, ErrorKind, Layout, Level, Note, Ratings, ReadOptions, Reader, Reason, Result, Source, Table,
+    message,
+};
 
 /// The ratings of one variable in one group.
 #[derive(Debug, Clone)]
@@ -33,8 +36,51 @@ pub struct Reading {
     pub rater_column: Option<String>,
     /// The column that says which units were sampled together.
     pub cluster_column: Option<String>,
-    /// What was skipped, ignored, merged or read as missing.
-    pub notes: Vec<String>,
+    /// What was skipped, left out, merged or read as missing.
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
+    pub notes: Vec<Note>,
+}
+
+impl Reading {
+    /// Describes a mapping. `notes` tell how its table came about.
+    pub(crate) fn new(files: Vec<String>, table: &Table, mapping: &Mapping, mut notes: Vec<Note>) -> Self {
+        let name = |column: usize| table.name(column);
+        let mut reasons: Vec<Reason> = Vec::new();
+        for (_, reason) in &mapping.left_out {
+            if !reasons.contains(reason) && *reason != Reason::Filter {
+                reasons.push(*reason);
+            }
+        }
+        for reason in reasons {
+            let columns =
+                mapping.left_out.iter().filter(|(_, own)| *own == reason).map(|&(column, _)| name(column));
+            notes.push(Note::LeftOut { columns: columns.collect(), reason });
+        }
+        if mapping.margin_row {
+            let row = table.rows - 1;
+            notes.push(Note::Summaries { rows: vec![crate::frame::skipped_row(table, row)] });
+        }
+        notes.extend(mapping.names.clone().map(|pattern| Note::Pattern { pattern }));
+        if mapping.raters == RaterSource::Anonymous && mapping.layout != Layout::Counts {
+            notes.push(Note::Anonymous);
+        }
+        let unit_columns: Vec<String> = mapping.units.iter().copied().map(name).collect();
+        let mut cluster_column = mapping.cluster.map(name);
+        if mapping.occasion.is_some() || mapping.rated.iter().any(|rated| rated.occasion.is_some()) {
+            notes.push(Note::Occasions { column: mapping.occasion.map(name) });
+            cluster_column.get_or_insert_with(|| {
+                if unit_columns.is_empty() { "unit".into() } else { unit_columns.join(", ") }
+            });
+        }
+        Self {
+            files,
+            layout: mapping.layout,
+            unit_columns,
+            rater_column: mapping.raters.column().map(name),
+            cluster_column,
+            notes,
+        }
+    }
 }
 
 /// One or more variables, each perhaps split into groups.
@@ -57,7 +103,7 @@ impl From<Ratings> for Dataset {
             notes: Vec::new(),
         };
         Self {
-            variables: vec![Variable { name: "rating".into(), group: None, level: None, ratings }],
+            variables: vec![Variable { name: SOLE_VARIABLE.into(), group: None, level: None, ratings }],
             reading,
         }
     }
@@ -72,47 +118,13 @@ impl Dataset {
         Self::read([Source::path(path)], &ReadOptions::default())
     }
 
-    /// Reads files or streams. Several are stacked, or taken as one rater each; see
-    /// [`ReadOptions::value_col`].
+    /// Reads files or streams. Several are stacked, or taken as one rater each. To answer a question
+    /// and read on, use a [`Reader`].
     ///
     /// # Errors
     /// If the input is unreadable or invalid, or can be read in more than one way.
     pub fn read<'a>(sources: impl IntoIterator<Item = Source<'a>>, options: &ReadOptions) -> Result<Self> {
-        let sources: Vec<Source<'_>> = sources.into_iter().collect();
-        let files: Vec<String> = sources.iter().map(|source| source.name().to_owned()).collect();
-        if let Some(repeat) = (1..files.len()).find(|&index| files[..index].contains(&files[index])) {
-            return Err(Error::new(ErrorKind::Options, "it is given twice")
-                .in_file(&files[repeat])
-                .help("name each file once"));
-        }
-        let (mut all, mut parts) = (None::<Parsed>, 0);
-        for (source, file) in sources.into_iter().zip(&files) {
-            let tables = source.parse(options)?.split(file);
-            let several = files.len() > 1 || tables.len() > 1;
-            for (name, mut parsed) in tables {
-                layout::trim(&mut parsed.table, options, &mut parsed.notes)?;
-                parsed
-                    .notes
-                    .iter_mut()
-                    .filter(|_| several)
-                    .for_each(|note| *note = format!("{name}: {note}"));
-                parts += 1;
-                match &mut all {
-                    None => all = Some(parsed),
-                    Some(all) => {
-                        all.table.append(&parsed.table, 0).map_err(|error| error.in_file(&name))?;
-                        all.notes.append(&mut parsed.notes);
-                    }
-                }
-            }
-        }
-        let mut dataset = Self::arrange(
-            all.ok_or_else(|| Error::new(ErrorKind::Empty, "there is no file to read"))?,
-            parts,
-            options,
-        )?;
-        dataset.reading.files = files;
-        Ok(dataset)
+        Reader::new(sources).read(options)
     }
 
     /// Reads a table held in memory by the same rules as a file.
@@ -120,31 +132,7 @@ impl Dataset {
     /// # Errors
     /// As [`Dataset::read`].
     pub fn from_table(table: Table, options: &ReadOptions) -> Result<Self> {
-        let mut parsed = Parsed::from(table);
-        layout::trim(&mut parsed.table, options, &mut parsed.notes)?;
-        Self::arrange(parsed, 1, options)
-    }
-
-    /// `parts` counts the files or sheets that are stacked in the table.
-    pub(crate) fn arrange(parsed: Parsed, parts: usize, options: &ReadOptions) -> Result<Self> {
-        let Parsed { mut table, mut notes, layout, .. } = parsed;
-        let mut plan = layout::plan(&mut table, options, layout.or(options.layout), parts, &mut notes)?;
-        let variables = assemble::assemble(&mut table, &mut plan, options, &mut notes)?;
-        let unit_columns =
-            plan.units.iter().filter(|_| !table.transposed).map(|&column| table.name(column)).collect();
-        let (rater_column, cluster_column) =
-            (plan.rater.map(|column| table.name(column)), plan.cluster.map(|column| table.name(column)));
-        Ok(Self {
-            variables,
-            reading: Reading {
-                files: Vec::new(),
-                layout: plan.layout,
-                unit_columns,
-                rater_column,
-                cluster_column,
-                notes,
-            },
-        })
+        Reader::from(table).read(options)
     }
 
     /// Returns the ratings of the only variable.
@@ -158,7 +146,7 @@ impl Dataset {
                 ErrorKind::Ambiguous,
                 format!("there are {} or groups", count(others as u64 + 1, "variable")),
             )
-            .help("choose one with --value-col")),
+            .help(message!("choose one with ", ["value-col"]))),
         }
     }
 }

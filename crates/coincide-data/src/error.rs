@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::{Answer, Doubt, Message, Plain, Question, Spelling};
+
 /// The result of reading or checking ratings.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -51,23 +53,59 @@ pub struct Place {
 }
 
 /// Input that cannot be read without a guess.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Error(Box<Details>);
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 struct Details {
     kind: ErrorKind,
     place: Place,
-    problem: String,
-    remedy: Option<String>,
+    problem: Message,
+    remedy: Option<Message>,
+    question: Option<Question>,
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, problem: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, place: Place::default(), problem: problem.into(), remedy: None }))
+    pub(crate) fn new(kind: ErrorKind, problem: impl Into<Message>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            place: Place::default(),
+            problem: problem.into(),
+            remedy: None,
+            question: None,
+        }))
     }
 
-    pub(crate) fn help(mut self, remedy: impl Into<String>) -> Self {
+    /// Starts a question, whose answers are yet to be tried.
+    pub(crate) fn ask(doubt: Doubt, answers: impl IntoIterator<Item = Answer>) -> Self {
+        let mut error = Self::new(doubt.kind(), doubt.to_string());
+        error.0.question = Some(Question { doubt, answers: answers.into_iter().collect() });
+        error
+    }
+
+    pub(crate) fn question_mut(&mut self) -> &mut Option<Question> {
+        &mut self.0.question
+    }
+
+    /// Turns a question that no option settles into a plain error. `fault` is why its likeliest answer fails.
+    pub(crate) fn without_answers(self, fault: Option<Self>) -> Self {
+        match fault {
+            Some(fault) if self.remedy().is_none() => fault,
+            _ if self.remedy().is_some() => self,
+            _ => self.help(crate::message!(
+                "no reading has two ratings of one unit; name the columns with ",
+                ["raters"],
+                ", or with ",
+                ["unit-col"],
+                ", ",
+                ["rater-col"],
+                " and ",
+                ["value-col"]
+            )),
+        }
+    }
+
+    pub(crate) fn help(mut self, remedy: impl Into<Message>) -> Self {
         self.0.remedy = Some(remedy.into());
         self
     }
@@ -83,7 +121,7 @@ impl Error {
     }
 
     /// Names the file, unless one is named already.
-    pub(crate) fn in_file(mut self, file: &str) -> Self {
+    pub fn in_file(mut self, file: &str) -> Self {
         self.0.place.file.get_or_insert_with(|| file.to_owned());
         self
     }
@@ -99,30 +137,52 @@ impl Error {
     }
 
     /// Returns what is wrong.
-    pub fn problem(&self) -> &str {
+    pub fn problem(&self) -> &Message {
         &self.0.problem
     }
 
-    /// Returns what to do about it. Options are spelled as on the command line.
-    pub fn remedy(&self) -> Option<&str> {
-        self.0.remedy.as_deref()
+    /// Returns what else to do about it than answer its question.
+    pub fn remedy(&self) -> Option<&Message> {
+        self.0.remedy.as_ref()
+    }
+
+    /// Returns the readings to choose from, if options can settle the matter.
+    pub fn question(&self) -> Option<&Question> {
+        self.0.question.as_ref()
+    }
+
+    /// Writes the whole message with a front end's spelling of the options.
+    pub fn spelled(&self, spelling: &dyn Spelling) -> String {
+        let mut text = format!("{}{}", self.place(), self.problem().spelled(spelling));
+        if let Some(question) = self.question() {
+            text += "\nhelp: say how to read it:";
+            for answer in &question.answers {
+                text += &format!("\n  {}", answer.spelled(spelling));
+            }
+        }
+        if let Some(remedy) = self.remedy() {
+            text += &format!("\nhelp: {}", remedy.spelled(spelling));
+        }
+        text
     }
 }
 
-impl fmt::Display for Error {
+/// Writes the start of a message, such as `ratings.csv:3: column "ana": `.
+impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Place { file, line, column } = self.place();
-        match (file, line) {
+        match (&self.file, self.line) {
             (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some(line)) => write!(f, "row {line}: ")?,
             (None, None) => {}
         }
-        if let Some(column) = column {
-            write!(f, "column {column:?}: ")?;
-        }
-        f.write_str(self.problem())?;
-        self.remedy().map_or(Ok(()), |remedy| write!(f, "\nhelp: {remedy}"))
+        self.column.as_ref().map_or(Ok(()), |column| write!(f, "column {}: ", crate::text::quoted(column)))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.spelled(&Plain))
     }
 }
 

@@ -1,7 +1,12 @@
 //! Reads and validates ratings, and accounts for every input row.
 //!
-//! This crate knows no coefficient. It infers only what has one sensible reading, reports what it
-//! did in a [`Reading`], and otherwise fails with an [`Error`] that names the place and the remedy.
+//! This crate knows no coefficient. It uses a reading only if nothing in the table speaks against it, and
+//! says what it did in a [`Reading`]. Otherwise it fails with an [`Error`] that holds a [`Question`] or a remedy.
+//!
+//! ```text
+//! bytes ─ formats, frame ─▶ Table ─▶ Evidence ─ layouts ─▶ one Mapping ─ assemble ─▶ Ratings
+//!                                                    └───▶ or a Question
+//! ```
 //!
 //! ```
 //! use coincide_data::Ratings;
@@ -16,28 +21,44 @@
 //! `formats` for all of them. None is on by default.
 #![cfg_attr(not(feature = "formats"), allow(unused, reason = "some helpers serve formats that are features"))]
 
+mod array;
 mod assemble;
 #[cfg(feature = "codebook")]
 mod codebook;
 mod dataset;
 mod error;
+mod evidence;
 mod formats;
-mod layout;
+mod frame;
+mod inspection;
+mod layouts;
 pub mod limits;
+mod mapping;
 mod matrix;
-mod memory;
+mod message;
+mod note;
 mod options;
+mod question;
+mod reader;
 mod table;
 mod text;
 mod values;
+mod words;
 
 pub use coincide_ratings::{
-    Builder, InputRow, Key, Names, Number, Outcome, Ratings, Scale, Unit, Value, format_number,
+    Builder, InputRow, Key, Names, Number, Outcome, Ratings, Scale, Unit, Value, format_number, widen,
 };
 pub use dataset::{Dataset, Reading, Variable};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use formats::Source;
+pub use inspection::{Found, InspectedColumn, Inspection, Role};
 pub use matrix::LabelledMatrix;
-pub use options::{Case, Coding, Decimal, Duplicates, Invalid, Layout, Level, ReadOptions};
+pub use message::{Message, Part, Plain, Setting, Spelling};
+pub use note::{Counted, Formula, Note, Reason, SkippedRow};
+pub use options::{
+    Case, Coding, Decimal, Duplicates, GroundTruth, Invalid, Layout, Level, Quotes, ReadOptions, typed,
+};
+pub use question::{Answer, Doubt, Question, Size};
+pub use reader::Reader;
 pub use table::{Column, Table};
 pub use text::{count, grouped, listed};

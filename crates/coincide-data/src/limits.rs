@@ -23,6 +23,12 @@ pub(crate) fn check(what: &str, size: u64, limit: u64) -> Result<()> {
     if size <= limit {
         return Ok(());
     }
-    Err(Error::new(ErrorKind::Limit, format!("more than {} {what}, which is the limit", crate::text::grouped(limit)))
-        .help("check that this is a ratings file; very large data can be counted first and read with --frequency-col"))
+    Err(Error::new(
+        ErrorKind::Limit,
+        format!("more than {} {what}, which is the limit", crate::text::grouped(limit)),
+    )
+    .help(crate::message!(
+        "check that this is a ratings file; very large data can be counted first and read with ",
+        ["frequency-col"]
+    )))
 }

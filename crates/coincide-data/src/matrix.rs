@@ -16,18 +16,23 @@ pub struct LabelledMatrix {
 }
 
 impl LabelledMatrix {
+    /// Tells whether a label, such as `NA`, would mark a missing value by default.
+    pub fn has_missing_marker(&self) -> bool {
+        self.labels.iter().any(|label| crate::values::is_default_marker(label))
+    }
+
     /// Reads a header of labels over a row for each, in any order, that starts with its label.
     ///
     /// # Errors
     /// If the rows and columns do not have the same labels, or a cell is not a finite number.
-    pub fn read(source: Source<'_>) -> Result<Self> {
-        let mut table = source.parse(&ReadOptions::default())?.table;
+    pub fn read(mut source: Source<'_>) -> Result<Self> {
+        let mut table = source.parts(&ReadOptions::default())?.swap_remove(0).table;
         let options = ReadOptions {
             header_rows: Some(1),
             layout: Some(crate::Layout::Table),
             ..ReadOptions::default()
         };
-        crate::layout::trim(&mut table, &options, &mut Vec::new())?;
+        crate::frame::trim(&mut table, &options, &mut Vec::new())?;
         let remedy = "start with a header of labels after one corner cell; then give each label a row that starts with it";
         let labels = table.names.get(1..).unwrap_or_default().to_vec();
         if table.rows != labels.len() {

@@ -1,8 +1,13 @@
-//! How to read a file. The names are those of the command line and the codebook.
+//! How to read a file. Each option is declared here once: its documentation is its help in every front
+//! end, and its schema's title names its value.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{Error, ErrorKind, Setting, message, words};
 
 macro_rules! choices {
     ($($(#[$doc:meta])* $name:ident { $($body:tt)* })*) => {$(
@@ -51,6 +56,26 @@ choices! {
         First,
         /// Keep the latest row.
         Last,
+        /// Take the mean of the numbers.
+        Mean,
+        /// Take the set of the labels, where each row holds one.
+        Set,
+    }
+    /// What a quotation mark means in delimited text.
+    Quotes {
+        /// It may enclose a field, as in CSV.
+        Standard,
+        /// It is text like any other.
+        None,
+    }
+    /// What to do with annotations that Label Studio marks as ground truth.
+    GroundTruth {
+        /// Leave them out.
+        Ignore,
+        /// Count each as its annotator's.
+        Keep,
+        /// Count them as the rater "ground truth".
+        Rater,
     }
     /// What to do with a value outside the categories, or a word where a number is needed.
     Invalid {
@@ -77,84 +102,118 @@ choices! {
 
 /// How the cells of a variable become values. Whatever is unset is inferred.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Coding {
-    /// The level of measurement.
+    /// The level of measurement. Labels are nominal by default; numbers get every level, and no verdict.
     pub level: Option<Level>,
-    /// The permitted values in their order. Unused ones are allowed.
-    #[serde(deserialize_with = "optional_words")]
+    /// The permitted values in their order. Labels at an ordered level need them.
+    #[serde(deserialize_with = "words::many")]
     pub categories: Option<Vec<String>>,
-    /// The missing markers besides an empty cell, in place of the defaults.
-    #[serde(deserialize_with = "optional_words")]
+    /// The missing markers besides an empty cell, in place of the defaults. An empty list means none.
+    #[serde(deserialize_with = "words::many")]
     pub missing: Option<Vec<String>>,
-    /// What to do with an invalid value; by default, refuse it.
-    pub invalid: Option<Invalid>,
-    /// What to do with differences of case; by default, merge all but single letters.
-    pub case: Option<Case>,
-    /// The decimal mark.
-    pub decimal: Option<Decimal>,
-    /// Reads each cell as a set of labels with this text between them.
-    pub separator: Option<String>,
+    /// What an empty cell means, if not missing: a value such as 0, or `[]` for no labels.
+    #[serde(deserialize_with = "words::blank")]
+    #[cfg_attr(feature = "schema", schemars(title = "VALUE"))]
+    pub blank: Option<String>,
     /// Replaces values before anything else. Replacing by an empty text makes a value missing.
-    #[serde(deserialize_with = "word_map", skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(deserialize_with = "words::map")]
+    #[cfg_attr(feature = "schema", schemars(title = "FROM=TO"))]
     pub recode: BTreeMap<String, String>,
+    /// What to do with a value outside the categories, or a word among numbers; by default, refuse it.
+    pub invalid: Option<Invalid>,
+    /// What to do with labels that differ only in letter case; by default, merge all but single letters.
+    pub case: Option<Case>,
+    /// The decimal mark, where the numbers leave it open.
+    pub decimal: Option<Decimal>,
+    /// Reads each cell as a set of labels with this text between them. With an empty text, a cell is one label.
+    pub separator: Option<String>,
 }
 
-impl Coding {
-    /// Fills whatever is unset from `fallback`.
-    pub fn or(self, fallback: &Self) -> Self {
-        let fallback = fallback.clone();
-        Self {
-            level: self.level.or(fallback.level),
-            categories: self.categories.or(fallback.categories),
-            missing: self.missing.or(fallback.missing),
-            invalid: self.invalid.or(fallback.invalid),
-            case: self.case.or(fallback.case),
-            decimal: self.decimal.or(fallback.decimal),
-            separator: self.separator.or(fallback.separator),
-            recode: fallback.recode.into_iter().chain(self.recode).collect(),
-        }
-    }
-}
-
-/// How to read ratings. Whatever is unset is inferred where there is one sensible reading.
+/// How to read ratings. Whatever is unset is proved from the table, or asked about.
 ///
-/// Column names match regardless of case and outer spaces.
+/// A column is named regardless of case and spacing, or by its number from 1. A list of columns also
+/// takes patterns such as `Q*` and ranges such as `Q1:Q20`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ReadOptions {
-    /// The arrangement of the table.
+    /// How the table is arranged.
     pub layout: Option<Layout>,
-    /// The columns that together identify a unit. With an empty list, each row is a unit.
-    #[serde(deserialize_with = "optional_words")]
+    /// The columns that together identify a unit. With an empty list each row is a unit, and the rows of
+    /// several files are paired by position.
+    #[serde(deserialize_with = "words::many")]
+    #[cfg_attr(feature = "schema", schemars(title = "COLS"))]
     pub unit_col: Option<Vec<String>>,
-    /// The column that names the rater in long data.
+    /// The column that names the rater. With an empty name, the raters are anonymous.
+    #[serde(deserialize_with = "words::one")]
+    #[cfg_attr(feature = "schema", schemars(title = "COL"))]
     pub rater_col: Option<String>,
-    /// The rating columns of long data, each one variable.
-    #[serde(deserialize_with = "optional_words")]
+    /// The columns of ratings: variables of long data, categories of counts, or units beside raters in rows.
+    #[serde(deserialize_with = "words::many")]
+    #[cfg_attr(feature = "schema", schemars(title = "COLS"))]
     pub value_col: Option<Vec<String>>,
-    /// Uses only these raters.
-    #[serde(deserialize_with = "optional_words")]
+    /// The raters to use: their columns in wide data, or else their names.
+    #[serde(deserialize_with = "words::many")]
+    #[cfg_attr(feature = "schema", schemars(title = "NAMES"))]
     pub raters: Option<Vec<String>>,
+    /// The columns to leave out.
+    #[serde(deserialize_with = "words::many")]
+    #[cfg_attr(feature = "schema", schemars(title = "COLS"))]
+    pub ignore: Option<Vec<String>>,
+    /// What a column's name encodes, from `{variable}`, `{rater}`, `{occasion}` and `{unit}`; for example
+    /// `{variable}_{rater}`.
+    #[cfg_attr(feature = "schema", schemars(title = "PATTERN"))]
+    pub names: Option<String>,
+    /// Reads each run of this many columns as the raters of one variable.
+    pub raters_per_variable: Option<u32>,
+    /// The column that tells a rater's repeats apart. Raters are compared within an occasion, and a unit's
+    /// occasions form one cluster.
+    #[serde(deserialize_with = "words::one")]
+    #[cfg_attr(feature = "schema", schemars(title = "COL"))]
+    pub occasion_col: Option<String>,
     /// The column that says how many units a row of wide or counts data stands for.
+    #[serde(deserialize_with = "words::one")]
+    #[cfg_attr(feature = "schema", schemars(title = "COL"))]
     pub frequency_col: Option<String>,
-    /// The number of header rows: 0, 1 or 2.
-    pub header_rows: Option<u8>,
-    /// What to do when a rater rated a unit twice; by default, refuse it.
+    /// What to do when a rater rated a unit twice; by default, ask.
     pub duplicates: Option<Duplicates>,
     /// Keeps the rows that meet every condition, each `COL=VALUE` or `COL!=VALUE`.
-    #[serde(rename = "where", deserialize_with = "optional_words")]
+    #[serde(rename = "where", deserialize_with = "words::conditions")]
+    #[cfg_attr(feature = "schema", schemars(title = "COL=VALUE"))]
     pub conditions: Option<Vec<String>>,
     /// Gives one result for each value of this column.
+    #[serde(deserialize_with = "words::one")]
+    #[cfg_attr(feature = "schema", schemars(title = "COL"))]
     pub by: Option<String>,
-    /// The column that says which units were sampled together.
+    /// The column of units that were sampled together, such as one person's or one document's.
+    #[serde(deserialize_with = "words::one")]
+    #[cfg_attr(feature = "schema", schemars(title = "COL"))]
     pub cluster: Option<String>,
+    /// The number of header rows. With 0, columns are named 1, 2, 3; with 2, variables stand above raters.
+    pub header_rows: Option<u8>,
+    /// The line on which the header starts.
+    pub header_line: Option<u32>,
+    /// The lines that hold the data, as `FIRST:LAST`. Either may be left out.
+    #[cfg_attr(feature = "schema", schemars(title = "FIRST:LAST"))]
+    pub rows: Option<String>,
     /// The sheet of a workbook, by name or by number from 1; or `all`, to read each as if it were a file.
+    #[serde(deserialize_with = "words::one")]
+    #[cfg_attr(feature = "schema", schemars(title = "NAME"))]
     pub sheet: Option<String>,
     /// The delimiter of a text file: one character, or `tab` or `space`.
+    #[cfg_attr(feature = "schema", schemars(title = "CHAR"))]
     pub delimiter: Option<String>,
-    /// The encoding of a text file without a byte-order mark; by default UTF-8.
+    /// Whether quotation marks enclose the fields of a text file; by default they may.
+    pub quotes: Option<Quotes>,
+    /// The encoding of a text file without a byte-order mark, such as `windows-1252`; by default UTF-8.
+    #[cfg_attr(feature = "schema", schemars(title = "NAME"))]
     pub encoding: Option<String>,
+    /// Counts Label Studio's predictions as raters, named by their models.
+    pub predictions: Option<bool>,
+    /// What to do with Label Studio's ground truth; by default, ask.
+    pub ground_truth: Option<GroundTruth>,
     /// How to read the values of every variable.
     #[serde(skip)]
     pub coding: Coding,
@@ -164,80 +223,98 @@ pub struct ReadOptions {
     /// The level that the analysis needs. Variables without settings of their own must admit it.
     #[serde(skip)]
     pub needed_level: Option<Level>,
+    /// Names that the analysis takes for raters, so that no doubt falls on their columns.
+    #[serde(skip)]
+    pub needed_raters: Vec<String>,
     /// Records what became of each input cell; see [`Ratings::rows`](crate::Ratings::rows).
     #[serde(skip)]
     pub keep_rows: bool,
+}
+
+/// Returns every field of some options by name, unset ones included.
+fn fields(options: &impl Serialize) -> Map<String, Value> {
+    match serde_json::to_value(options) {
+        Ok(Value::Object(fields)) => fields,
+        _ => Map::new(),
+    }
+}
+
+/// Returns the fields that are set.
+pub(crate) fn given(options: &impl Serialize) -> Map<String, Value> {
+    let mut fields = fields(options);
+    fields.retain(|_, value| !value.is_null() && value.as_object().is_none_or(|map| !map.is_empty()));
+    fields
+}
+
+fn overlay<T: Serialize + DeserializeOwned>(upper: &T, lower: &T) -> T {
+    let mut fields = given(lower);
+    fields.extend(given(upper));
+    serde_json::from_value(fields.into()).expect("options read back what they write")
+}
+
+impl Coding {
+    /// Fills whatever is unset from `fallback`.
+    pub fn or(self, fallback: &Self) -> Self {
+        if self == Self::default() {
+            return fallback.clone();
+        }
+        let merged = overlay(&self, fallback);
+        Self { recode: fallback.recode.clone().into_iter().chain(self.recode).collect(), ..merged }
+    }
 }
 
 impl ReadOptions {
     /// Fills whatever is unset from `fallback`, such as a codebook. What `self` sets for every
     /// variable also wins over the fallback's settings for single variables.
     pub fn or(self, fallback: Self) -> Self {
+        let merged = overlay(&self, &fallback);
         let overridden =
             fallback.variables.into_iter().map(|(name, own)| (name, self.coding.clone().or(&own)));
         Self {
-            layout: self.layout.or(fallback.layout),
-            unit_col: self.unit_col.or(fallback.unit_col),
-            rater_col: self.rater_col.or(fallback.rater_col),
-            value_col: self.value_col.or(fallback.value_col),
-            raters: self.raters.or(fallback.raters),
-            frequency_col: self.frequency_col.or(fallback.frequency_col),
-            header_rows: self.header_rows.or(fallback.header_rows),
-            duplicates: self.duplicates.or(fallback.duplicates),
             conditions: [fallback.conditions, self.conditions]
                 .into_iter()
                 .flatten()
                 .reduce(|a, b| [a, b].concat()),
-            by: self.by.or(fallback.by),
-            cluster: self.cluster.or(fallback.cluster),
-            sheet: self.sheet.or(fallback.sheet),
-            delimiter: self.delimiter.or(fallback.delimiter),
-            encoding: self.encoding.or(fallback.encoding),
             variables: self.variables.into_iter().chain(overridden).collect(),
             coding: self.coding.or(&fallback.coding),
             needed_level: self.needed_level.or(fallback.needed_level),
+            needed_raters: [self.needed_raters, fallback.needed_raters].concat(),
             keep_rows: self.keep_rows || fallback.keep_rows,
+            ..merged
         }
     }
-}
 
-/// A value as people type it in a codebook: with or without quotes.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected text or a number")]
-enum Word {
-    Text(String),
-    Integer(i64),
-    Number(f64),
-    Boolean(bool),
-}
+    /// Lists the options that are set, those for every variable's coding included.
+    pub fn settings(&self) -> Vec<Setting> {
+        let all = given(self).into_iter().chain(given(&self.coding));
+        all.map(|(name, value)| Setting { name, value: Some(value) }).collect()
+    }
 
-impl From<Word> for String {
-    fn from(word: Word) -> Self {
-        match word {
-            Word::Text(text) => text,
-            Word::Integer(integer) => integer.to_string(),
-            Word::Number(number) => crate::format_number(number),
-            Word::Boolean(boolean) => boolean.to_string(),
-        }
+    /// Reads options by their names, as [`ReadOptions::settings`] lists them.
+    ///
+    /// # Errors
+    /// If a name is unknown, or a value does not suit its option.
+    pub fn from_settings(settings: Map<String, Value>) -> crate::Result<Self> {
+        let of_coding = fields(&Coding::default());
+        let (coding, others): (Map<_, _>, Map<_, _>) =
+            settings.into_iter().partition(|(name, _)| of_coding.contains_key(name));
+        Ok(Self { coding: typed(coding)?, ..typed(others)? })
     }
 }
 
-fn optional_words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<String>>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a list of texts or numbers")]
-    enum Words {
-        Many(Vec<Word>),
-        One(Word),
-    }
-    Ok(Option::<Words>::deserialize(deserializer)?.map(|words| match words {
-        Words::Many(words) => words.into_iter().map(String::from).collect(),
-        Words::One(word) => vec![word.into()],
-    }))
-}
-
-fn word_map<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, String>, D::Error> {
-    Ok(BTreeMap::<String, Word>::deserialize(deserializer)?
-        .into_iter()
-        .map(|(from, to)| (from, to.into()))
-        .collect())
+/// Reads some options by their names, and says which of them is wrong if one is.
+///
+/// # Errors
+/// If a name is unknown, or a value does not suit its option.
+pub fn typed<T: DeserializeOwned>(settings: Map<String, Value>) -> crate::Result<T> {
+    serde_path_to_error::deserialize(Value::Object(settings)).map_err(|error| {
+        let path = error.path().to_string();
+        let name = path.split(['.', '[']).next().unwrap_or_default().replace('_', "-");
+        let cause = error.inner().to_string().replace("unknown variant", "there is no");
+        let problem = match cause.starts_with("unknown field") {
+            true => message!([&name], " is unknown"),
+            false => message!([&name], (format!(": {cause}"))),
+        };
+        Error::new(ErrorKind::Options, problem)
+    })
 }

@@ -27,9 +27,9 @@ pub(crate) fn clean(token: &str) -> Cow<'_, str> {
     trimmed.chars().filter(|&c| !invisible(c)).map(plain).nfc().collect()
 }
 
-/// Returns the form under which names match regardless of case.
+/// Returns the form under which names match regardless of case and spacing.
 pub(crate) fn fold(name: &str) -> String {
-    clean(name).to_lowercase()
+    clean(name).split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 /// Finds `wanted` among `names`: as written, or else regardless of case.
@@ -39,6 +39,28 @@ pub(crate) fn find_name(names: &[String], wanted: &str) -> Vec<usize> {
     let (exact, folded) = (clean(wanted), fold(wanted));
     let found = matching(&|name| name == exact);
     if found.is_empty() { matching(&|name| fold(name) == folded) } else { found }
+}
+
+/// Splits `WorkerId`, `worker_id` and `rater2` into lower-case words.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut previous = ' ';
+    for letter in name.chars() {
+        match words.last_mut() {
+            _ if !letter.is_alphanumeric() => {}
+            Some(word) if previous.is_alphanumeric() && !parts(previous, letter) => {
+                word.extend(letter.to_lowercase())
+            }
+            _ => words.push(letter.to_lowercase().collect()),
+        }
+        previous = letter;
+    }
+    words
+}
+
+/// Tells whether two touching characters belong to different words.
+pub(crate) fn parts(before: char, after: char) -> bool {
+    (before.is_lowercase() && after.is_uppercase()) || before.is_numeric() != after.is_numeric()
 }
 
 /// Writes `1 unit` or `12,000 units`.
@@ -76,21 +98,5 @@ pub(crate) fn quoted(text: impl AsRef<str>) -> String {
     match text.char_indices().nth(60) {
         Some((cut, _)) => format!("{:?}", format!("{}…", &text[..cut])),
         None => format!("{text:?}"),
-    }
-}
-
-/// Writes an option with a list, ready to paste into a shell.
-pub(crate) fn option<T: AsRef<str>>(name: &str, items: impl IntoIterator<Item = T>) -> String {
-    let field = |item: T| match item.as_ref() {
-        // Nobody pastes a page of text.
-        text if text.len() > 1000 => quoted(text),
-        text if text.contains([',', '"']) => format!("\"{}\"", text.replace('"', "\"\"")),
-        text => text.to_owned(),
-    };
-    let list = items.into_iter().map(field).collect::<Vec<_>>().join(",");
-    match list.chars().all(|c| c.is_alphanumeric() || ",._-+/".contains(c)) {
-        _ if list.is_empty() => format!("--{name}="),
-        true => format!("--{name} {list}"),
-        false => format!("--{name} '{}'", list.replace('\'', r"'\''")),
     }
 }

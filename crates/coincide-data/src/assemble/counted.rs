@@ -1,11 +1,16 @@
-//! Gathering ratings from cells that count them.
+//! Gathering ratings without raters: from cells that count them, and from rows that list them.
 
 use super::Frame;
 use super::rated::Gathered;
-use crate::table::Token;
+use super::repeats::Repeat;
+use super::reshape::Sheet;
+use crate::table::{ABSENT, Token};
 use crate::text::quoted;
-use crate::values::{Coded, INVALID, is_default_marker, numbers};
-use crate::{Column, Decimal, Duplicates, Error, ErrorKind, Outcome, Result, Table, limits};
+use crate::values::{self, Coded, INVALID, Purpose, is_default_marker, numbers};
+use crate::{
+    Coding, Column, Decimal, Duplicates, Error, ErrorKind, Layout, Level, Note, Outcome, Result, Table,
+    limits, message,
+};
 
 /// Reads a cell as a number of ratings or units. An empty cell is `None`.
 pub(super) fn whole_number(table: &Table, row: usize, column: usize) -> Result<Option<u64>> {
@@ -28,30 +33,47 @@ pub(super) fn whole_number(table: &Table, row: usize, column: usize) -> Result<O
     }
 }
 
-/// Makes a table whose one column holds the categories: the names of `columns`, and then the cells
-/// of the column `labels`, if given.
-pub(super) fn category_table(table: &Table, columns: &[usize], labels: Option<usize>) -> Table {
-    let mut categories = Column::default();
-    columns.iter().for_each(|&column| categories.push_text(&table.name(column)));
-    labels
-        .into_iter()
-        .for_each(|labels| (0..table.rows).for_each(|row| categories.push_from(&table.columns[labels], row)));
-    let mut categories = Table::new([("categories".to_owned(), categories)]);
-    let header = table.origin.line(0).saturating_sub(1).max(1);
-    categories.origin = Default::default();
-    for row in 0..categories.rows {
-        categories
-            .origin
-            .set_line(row, row.checked_sub(columns.len()).map_or(header, |row| table.origin.line(row)));
+/// Reads the categories as one column: the names of `columns`, and then a cross-table's row labels.
+pub(super) fn code_categories(
+    sheet: &Sheet<'_>,
+    columns: &[usize],
+    coding: &Coding,
+    needed: Option<Level>,
+    notes: &mut Vec<Note>,
+) -> Result<Coded> {
+    let (table, mapping) = (&*sheet.table, &sheet.mapping);
+    let rows = if mapping.layout == Layout::Table { table.rows - usize::from(mapping.margin_row) } else { 0 };
+    let mut labels = Column::default();
+    for &column in columns {
+        labels.push_text(&table.name(column));
     }
-    categories.origin.files.set(0, table.origin.file(0));
+    for row in 0..rows {
+        match mapping.units.first() {
+            Some(&column) => labels.push_from(&table.columns[column], row),
+            None => labels.push_text(&(row + 1).to_string()),
+        }
+    }
+    let mut categories = Table::new([("categories".to_owned(), labels)]);
     categories.delimiter = table.delimiter;
-    categories
-}
+    categories.origin = Default::default();
+    categories.origin.files.set(0, table.origin.file(0));
+    let header = table.origin.line(0).saturating_sub(1).max(1);
+    for row in 0..categories.rows {
+        let line = row.checked_sub(columns.len()).map_or(header, |row| table.origin.line(row));
+        categories.origin.set_line(row, line);
+    }
 
-/// Returns the code of each row of a [`category_table`].
-pub(super) fn codes_of(categories: &Table, coded: &Coded) -> Vec<u32> {
-    categories.columns[0].cells().iter().map(|&token| coded.of_column(0)[token as usize]).collect()
+    let mut coded = values::code(&categories, &[0], coding, needed, Purpose::Analysis, notes)?
+        .by_row(&categories.columns[0]);
+    // A header lists its categories whether or not they were used.
+    coded.scale.declare();
+    let (across, down) = coded.of_column(0).split_at(columns.len());
+    if rows > 0 && !down.iter().any(|code| across.contains(code)) {
+        let error = table.error(ErrorKind::InvalidValue, "no row of the cross-table is named like a column");
+        return Err(error
+            .help(message!("give each category one name on both sides, in the file or with ", ["recode"])));
+    }
+    Ok(coded)
 }
 
 impl Frame<'_> {
@@ -62,13 +84,12 @@ impl Frame<'_> {
             let rows = self.units.get(unit);
             let row = match (self.options.duplicates, rows) {
                 (None | Some(Duplicates::Error), &[first, second, ..]) => {
-                    let problem = format!(
-                        "this unit has a second row of counts (first on line {})",
-                        self.table.origin.line(first as usize)
-                    );
-                    return Err(Error::new(ErrorKind::Duplicate, problem)
-                        .at(self.table.place(second as usize, self.plan.units.first().copied()))
-                        .help("add the rows up, or pass --duplicates first or --duplicates last"));
+                    let column = self.mapping.units.first().map_or(columns[0], |&column| column);
+                    return Err(self.sheet.ask_about(&Repeat {
+                        first_row: first as usize,
+                        second_row: second as usize,
+                        column,
+                    }));
                 }
                 (Some(Duplicates::Last), _) => rows[rows.len() - 1],
                 _ => rows[0],
@@ -96,6 +117,36 @@ impl Frame<'_> {
         Ok(all)
     }
 
+    /// Counts the values in each unit's rows.
+    pub(super) fn gather_anonymous(&self, units: &[u32], columns: &[usize], coded: &Coded) -> Gathered {
+        let mut all = Gathered::default();
+        all.entries.offsets.push(0);
+        let mut codes = Vec::new();
+        for (index, &unit) in (0..).zip(units) {
+            codes.clear();
+            for (position, &column) in columns.iter().enumerate() {
+                let cells = self.table.columns[column].cells();
+                for row in
+                    self.units.get(unit).iter().map(|&row| row as usize).filter(|&row| cells[row] != ABSENT)
+                {
+                    let code = coded.of_column(position)[cells[row] as usize];
+                    codes.push(code);
+                    if self.options.keep_rows {
+                        all.rows.push(self.input_row(row, column, index, None, super::outcome_of(code)));
+                    }
+                }
+            }
+            codes.sort_unstable();
+            for alike in codes.chunk_by(u32::eq).filter(|alike| alike[0] < INVALID) {
+                all.entries.values.push(alike[0]);
+                all.entries.counts.push(alike.len() as u32);
+            }
+            all.entries.offsets.push(all.entries.values.len() as u32);
+            all.entries.assigned.push(codes.len() as u32);
+        }
+        all
+    }
+
     /// Makes a unit of each cell of a cross-table, and returns how many units each stands for.
     pub(super) fn gather_cross_table(
         &self,
@@ -105,7 +156,9 @@ impl Frame<'_> {
     ) -> Result<(Gathered, Vec<u64>)> {
         let (mut all, mut frequencies) = (Gathered::default(), Vec::new());
         all.entries.offsets.push(0);
-        for row in rows.iter().flat_map(|&unit| self.units.get(unit)).map(|&row| row as usize) {
+        let rows = rows.iter().flat_map(|&unit| self.units.get(unit)).map(|&row| row as usize);
+        // The row of totals has no category.
+        for row in rows.filter(|row| columns.len() + row < codes.len()) {
             for (&column, &across) in columns.iter().zip(codes) {
                 let Some(count) = whole_number(self.table, row, column)?.filter(|&count| count > 0) else {
                     continue;

@@ -1,28 +1,35 @@
-//! From a table and its plan to the ratings of each variable and group.
+//! From a table and its mapping to the ratings of each variable and group. It validates, and guesses nothing.
 
+mod coding;
 mod counted;
 mod ids;
 mod rated;
+mod repeats;
+mod reshape;
 
 use std::sync::Arc;
 
+use coincide_ratings::parts::Design;
+
+#[cfg(feature = "codebook")]
+pub(crate) use coding::settings_of;
 use ids::{Bins, Raters};
 use rated::Gathered;
+use reshape::Sheet;
 
-use crate::layout::{FILE_COLUMN, Plan};
-use crate::table::{ABSENT, Keys};
-use crate::text::{count, find_name, listed, quoted};
-use crate::values::{self, INVALID, MISSING};
+use crate::mapping::{Mapping, RaterSource};
+use crate::table::Keys;
+use crate::values::{Coded, INVALID, MISSING, Purpose};
 use crate::{
-    Coding, Duplicates, Error, ErrorKind, InputRow, Layout, Names, Outcome, Ratings, ReadOptions, Result,
-    Scale, Table, Variable, limits,
+    Duplicates, Error, ErrorKind, InputRow, Layout, Names, Note, Outcome, Ratings, ReadOptions, Result,
+    Scale, Table, Variable, limits, message,
 };
-use coincide_ratings::parts::Design;
 
 /// A table whose rows are sorted into units.
 struct Frame<'a> {
-    table: &'a mut Table,
-    plan: &'a Plan,
+    sheet: &'a Sheet<'a>,
+    table: &'a Table,
+    mapping: &'a Mapping,
     options: &'a ReadOptions,
     /// The rows of each unit.
     units: Bins,
@@ -38,61 +45,47 @@ struct Group {
 }
 
 pub(crate) fn assemble(
-    table: &mut Table,
-    plan: &mut Plan,
+    table: &Table,
+    mapping: &Mapping,
     options: &ReadOptions,
-    notes: &mut Vec<String>,
+    purpose: Purpose,
+    notes: &mut Vec<Note>,
 ) -> Result<Vec<Variable>> {
-    let raters = match plan.layout {
-        Layout::Counts | Layout::Table => Raters { names: Names::of(["rows", "columns"]), ids: Vec::new() },
-        _ => Raters::find(table, plan, options, notes)?,
-    };
-    let ids = plan
-        .units
-        .iter()
-        .map(|&column| (column, "unit id"))
-        .filter(|_| plan.layout != Layout::Table && !table.transposed);
-    for (column, what) in ids
-        .chain(plan.group.map(|column| (column, "group")))
-        .chain(plan.cluster.map(|column| (column, "cluster")))
-        .collect::<Vec<_>>()
-    {
-        ids::check_present(table, column, what, options)?;
+    let mut sheet = Sheet::plain(table, mapping, notes)?;
+    let raters = Raters::find(&mut sheet, options, notes)?;
+    ids::check_keys(&sheet, options)?;
+    let mut coded = sheet.code((table, mapping), options, purpose, notes)?;
+    if let Some(rule @ (Duplicates::Mean | Duplicates::Set)) = options.duplicates {
+        sheet = sheet.merge_repeats(rule, &coded, notes)?;
+        coded = sheet.code((table, mapping), &coding::after_merging(mapping, options), purpose, notes)?;
     }
-    let key: Vec<usize> =
-        plan.units.iter().copied().chain(plan.group.filter(|_| !plan.units.is_empty())).collect();
-    let units = Bins::of(table.keys(&key));
-    let mut frame = Frame { table, plan, options, units, raters };
+
+    let units = Bins::of(sheet.table.keys(&sheet.unit_key()));
+    let frame = Frame { sheet: &sheet, table: &sheet.table, mapping: &sheet.mapping, options, units, raters };
     let groups = frame.groups()?;
     notes.extend(frame.unmatched_note());
-
-    let declared: Vec<String> = options.variables.iter().map(|(name, _)| name.clone()).collect();
-    let mut variables = Vec::new();
-    for (name, columns) in &plan.variables {
-        let own = find_name(&declared, name).first().map(|&index| options.variables[index].1.clone());
-        let needed = options.needed_level.filter(|_| own.is_none());
-        let mut coding = own.unwrap_or_default().or(&options.coding);
-        if coding.categories.is_none() {
-            coding.categories = frame.table.order_of(columns)?;
+    let variables = frame.mapping.variables();
+    let mut all = Vec::new();
+    for ((name, columns), coded) in variables.iter().zip(coded) {
+        let (ratings, duplicates) = frame.variable(columns, coded, &groups)?;
+        if let (1.., Some(rule)) = (duplicates, options.duplicates) {
+            let note = Note::Duplicates { ratings: duplicates, rule };
+            notes.push(if variables.len() > 1 { note.about(name) } else { note });
         }
-        let mut own_notes = Vec::new();
-        for (ratings, group) in
-            frame.variable(columns, &coding, needed, &groups, &mut own_notes)?.into_iter().zip(&groups)
-        {
-            variables.push(Variable {
-                name: name.clone(),
-                group: group.name.clone(),
-                level: coding.level,
-                ratings,
-            });
+        let level = coding::settings_of(name, options).0.level;
+        for (ratings, group) in ratings.into_iter().zip(&groups) {
+            all.push(Variable { name: (*name).to_owned(), group: group.name.clone(), level, ratings });
         }
-        notes.extend(
-            own_notes
-                .into_iter()
-                .map(|note| if plan.variables.len() > 1 { format!("{name}: {note}") } else { note }),
-        );
     }
-    Ok(variables)
+    Ok(all)
+}
+
+impl Sheet<'_> {
+    /// Returns the columns in which the rows of one unit are alike.
+    fn unit_key(&self) -> Vec<usize> {
+        let Mapping { units, occasion, group, .. } = &self.mapping;
+        units.iter().chain(occasion).chain(group.iter().filter(|_| !units.is_empty())).copied().collect()
+    }
 }
 
 fn outcome_of(code: u32) -> Outcome {
@@ -104,11 +97,12 @@ fn outcome_of(code: u32) -> Outcome {
 }
 
 impl Frame<'_> {
-    fn groups(&mut self) -> Result<Vec<Group>> {
+    fn groups(&self) -> Result<Vec<Group>> {
         let all = 0..self.units.count() as u32;
-        let Some(column) = self.plan.group else { return Ok(vec![self.group(None, all.collect())?]) };
-        let tokens = all.map(|unit| self.table.columns[column].cells()[self.units.get(unit)[0] as usize]);
-        let bins = Bins::of(Keys::of(tokens, self.table.columns[column].token_count()));
+        let Some(column) = self.mapping.group else { return Ok(vec![self.group(None, all.collect())?]) };
+        let ids = self.table.columns[column].ids();
+        let tokens = all.map(|unit| ids.cells()[self.units.get(unit)[0] as usize]);
+        let bins = Bins::of(Keys::of(tokens, ids.token_count()));
         let group = |bin: u32| {
             let name = self.table.text(self.units.get(bins.get(bin)[0])[0] as usize, column).into_owned();
             self.group(Some(name), bins.get(bin).to_vec())
@@ -116,7 +110,7 @@ impl Frame<'_> {
         (0..bins.count() as u32).map(group).collect()
     }
 
-    fn group(&mut self, name: Option<String>, units: Vec<u32>) -> Result<Group> {
+    fn group(&self, name: Option<String>, units: Vec<u32>) -> Result<Group> {
         let last = self.options.duplicates == Some(Duplicates::Last);
         let kept_row =
             |&unit: &u32| self.units.get(unit)[if last { self.units.get(unit).len() - 1 } else { 0 }];
@@ -129,32 +123,38 @@ impl Frame<'_> {
             })
         };
         let frequencies = self
-            .plan
+            .mapping
             .frequency
             .map(|column| rows.iter().map(|&row| frequency(column, row as usize)).collect())
             .transpose()?;
-        let clusters = self
-            .plan
-            .cluster
-            .map(|column| units.iter().map(|&unit| self.cluster_of(unit, column)).collect())
-            .transpose()?;
-        let roster = self.plan.rater.filter(|_| name.is_some()).map(|column| {
-            let rows = units.iter().flat_map(|&unit| self.units.get(unit));
-            sorted_set(
-                rows.map(|&row| self.raters.ids[self.table.columns[column].cells()[row as usize] as usize]),
-            )
-        });
+        let clusters = match (self.mapping.cluster, self.mapping.occasion) {
+            (Some(column), _) => {
+                Some(units.iter().map(|&unit| self.cluster_of(unit, column)).collect::<Result<_>>()?)
+            }
+            (None, Some(_)) => {
+                let subjects = self.table.keys(&self.mapping.units).of_row;
+                Some(rows.iter().map(|&row| subjects[row as usize]).collect())
+            }
+            (None, None) => None,
+        };
+        let roster =
+            self.mapping.raters.column().filter(|_| name.is_some()).map(|column| {
+                let rows = units.iter().flat_map(|&unit| self.units.get(unit));
+                sorted_set(rows.map(|&row| {
+                    self.raters.ids[self.table.columns[column].ids().cells()[row as usize] as usize]
+                }))
+            });
         let raters = roster
             .as_ref()
             .map_or_else(|| self.raters.names.clone(), |roster| self.raters.names.subset(roster));
-        let raters = Some(raters).filter(|_| self.plan.layout != Layout::Counts);
-        let design =
-            Design { units: self.table.names_of(&self.plan.units, &rows), raters, frequencies, clusters };
+        let raters = Some(raters).filter(|_| self.mapping.raters != RaterSource::Anonymous);
+        let named_by: Vec<usize> = self.mapping.units.iter().copied().chain(self.mapping.occasion).collect();
+        let design = Design { units: self.table.names_of(&named_by, &rows), raters, frequencies, clusters };
         Ok(Group { name, units, roster, design })
     }
 
     fn cluster_of(&self, unit: u32, column: usize) -> Result<u32> {
-        let (rows, cells) = (self.units.get(unit), self.table.columns[column].cells());
+        let (rows, cells) = (self.units.get(unit), self.table.columns[column].ids().cells());
         let Some(&other) = rows.iter().find(|&&row| cells[row as usize] != cells[rows[0] as usize]) else {
             return Ok(cells[rows[0] as usize]);
         };
@@ -162,94 +162,47 @@ impl Frame<'_> {
             format!("this unit is in another cluster on line {}", self.table.origin.line(rows[0] as usize));
         Err(Error::new(ErrorKind::InvalidValue, problem)
             .at(self.table.place(other as usize, Some(column)))
-            .help("a unit lies in one cluster; if ids repeat across clusters, add the cluster's column to --unit-col"))
+            .help(message!(
+                "a unit lies in one cluster; if ids repeat across clusters, add the cluster's column to ",
+                ["unit-col"]
+            )))
     }
 
     /// With one file per rater, lists the ids that some file lacks.
-    fn unmatched_note(&mut self) -> Option<String> {
-        self.plan.rater.filter(|&column| self.table.names[column] == FILE_COLUMN)?;
-        let rows = (0..self.units.count() as u32)
-            .map(|unit| self.units.get(unit))
-            .filter(|rows| rows.len() < self.raters.names.len());
-        let rows: Vec<u32> = rows.map(|rows| rows[0]).collect();
-        let names = self.table.names_of(&self.plan.units, &rows);
-        (!rows.is_empty()).then(|| {
-            format!(
-                "Not in every file: {}, namely {}.",
-                count(rows.len() as u64, "unit"),
-                listed(names.iter().map(quoted))
-            )
-        })
+    fn unmatched_note(&self) -> Option<Note> {
+        self.mapping.raters.column().filter(|&column| self.table.file_column == Some(column))?;
+        let all = (0..self.units.count() as u32).map(|unit| self.units.get(unit));
+        let rows: Vec<u32> =
+            all.filter(|rows| rows.len() < self.raters.names.len()).map(|rows| rows[0]).collect();
+        let names = self.table.names_of(&self.mapping.units, &rows);
+        (!rows.is_empty()).then(|| Note::NotInEveryFile { units: names.iter().map(String::from).collect() })
     }
 
-    /// Reads one variable, and returns its ratings in each group.
-    fn variable(
-        &mut self,
-        columns: &[usize],
-        coding: &Coding,
-        needed: Option<crate::Level>,
-        groups: &[Group],
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<Ratings>> {
-        let layout = self.plan.layout;
-        let row_labels = self.plan.units.first().copied().filter(|_| layout == Layout::Table);
-        let categories = matches!(layout, Layout::Counts | Layout::Table)
-            .then(|| counted::category_table(self.table, columns, row_labels));
-        let mut coded = match &categories {
-            Some(categories) => values::code(categories, &[0], coding, needed, notes)?,
-            None => self
-                .check_in_every_file(columns)
-                .and_then(|()| values::code(self.table, columns, coding, needed, notes))?,
-        };
-        let codes = categories.map(|categories| counted::codes_of(&categories, &coded)).unwrap_or_default();
-        // A header lists its categories whether or not they were used.
-        if !codes.is_empty() {
-            coded.scale.declare();
-        }
+    /// Returns one variable's ratings in each group, and how many duplicates were left out.
+    fn variable(&self, columns: &[usize], mut coded: Coded, groups: &[Group]) -> Result<(Vec<Ratings>, u64)> {
         let scale = Arc::new(std::mem::take(&mut coded.scale));
-
-        let (mut all, mut duplicates) = (Vec::new(), 0);
+        let mut all = Vec::new();
+        let mut duplicates = 0;
         for group in groups {
             let mut design = group.design.clone();
-            let gathered = match layout {
-                Layout::Counts => self.gather_counts(&group.units, columns, &codes)?,
-                Layout::Table => {
-                    let (gathered, frequencies) = self.gather_cross_table(&group.units, columns, &codes)?;
-                    (design.units, design.frequencies) =
-                        (Names::numbered(frequencies.len()), Some(frequencies.into()));
+            let gathered = match (self.mapping.layout, self.mapping.raters) {
+                (Layout::Counts, _) => self.gather_counts(&group.units, columns, coded.of_column(0))?,
+                (Layout::Table, _) => {
+                    let (gathered, frequencies) =
+                        self.gather_cross_table(&group.units, columns, coded.of_column(0))?;
+                    design.units = Names::numbered(frequencies.len());
+                    design.frequencies = Some(frequencies.into());
                     gathered
                 }
-                _ => {
-                    self.gather(&group.units, columns, &coded).map_err(|repeat| self.repeat_error(repeat))?
-                }
+                (_, RaterSource::Anonymous) => self.gather_anonymous(&group.units, columns, &coded),
+                _ => self
+                    .gather(&group.units, columns, &coded)
+                    .map_err(|repeat| self.sheet.ask_about(&repeat))?,
             };
             duplicates += gathered.duplicates;
             all.push(self.finish(gathered, &scale, group, design)?);
         }
-        if let (1.., Some(kept)) = (duplicates, self.options.duplicates) {
-            notes.push(format!("Left out {}, keeping the {kept} of each.", count(duplicates, "duplicate")));
-        }
-        Ok(all)
-    }
-
-    /// A rating column that one file lacks is misspelled there more often than not.
-    fn check_in_every_file(&self, columns: &[usize]) -> Result<()> {
-        let &[column] = columns else { return Ok(()) };
-        let starts: Vec<usize> =
-            self.table.origin.files.iter().map(|(row, _)| row).chain([self.table.rows]).collect();
-        let lacks = |ends: &&[usize]| {
-            ends[0] < ends[1]
-                && self.table.columns[column].cells()[ends[0]..ends[1]].iter().all(|&token| token == ABSENT)
-        };
-        match starts.windows(2).find(lacks).filter(|_| starts.len() > 2 && self.plan.layout == Layout::Long) {
-            Some(ends) => Err(Error::new(
-                ErrorKind::NotFound,
-                format!("there is no column {}", quoted(self.table.name(column))),
-            )
-            .in_file(&self.table.origin.file(ends[0]))
-            .help("give the column the same name in every file")),
-            None => Ok(()),
-        }
+        Ok((all, duplicates))
     }
 
     /// Narrows the scale and the raters to what the group holds, as if it had been read alone.
@@ -296,7 +249,8 @@ impl Frame<'_> {
         rater: Option<u32>,
         outcome: Outcome,
     ) -> InputRow {
-        let (file, line) = self.table.file_and_line(row, column);
+        let file = self.table.origin.file(row);
+        let line = self.table.origin.line(row);
         InputRow { file, line, unit, rater, text: self.table.text(row, column).into_owned(), outcome }
     }
 }

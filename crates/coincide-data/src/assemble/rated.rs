@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::Frame;
-use crate::table::ABSENT;
-use crate::text::{option, quoted};
+use super::repeats::Repeat;
+use crate::table::{ABSENT, EMPTY};
 use crate::values::{Coded, INVALID};
-use crate::{Duplicates, Error, ErrorKind, InputRow, Outcome};
+use crate::{Column, Duplicates, InputRow, Outcome};
 use coincide_ratings::parts::Entries;
 
 /// One thread gathers this many units at a time.
@@ -24,9 +24,6 @@ pub(super) struct Gathered {
     pub rows: Vec<InputRow>,
     pub duplicates: u64,
 }
-
-/// Why gathering stopped: two cells of one rater and unit, each a row and a column.
-pub(super) struct Repeat([(usize, usize); 2]);
 
 impl Frame<'_> {
     pub(super) fn gather(&self, units: &[u32], columns: &[usize], coded: &Coded) -> Result<Gathered, Repeat> {
@@ -52,9 +49,15 @@ impl Frame<'_> {
         Ok(all)
     }
 
+    /// Tells whether a row says that its rater was assigned to the unit, even where it lacks a field.
+    fn has_rater_rows(&self) -> bool {
+        self.mapping.raters.column().is_some() && self.mapping.rated.len() == 1
+    }
+
     /// Gathers wide data with one row for each unit and few values.
     fn gather_alike(&self, units: &[u32], columns: &[usize], coded: &Coded) -> Option<Entries> {
-        (self.plan.rater.is_none() && self.units.are_single() && !self.options.keep_rows).then_some(())?;
+        (self.mapping.raters.column().is_none() && self.units.are_single() && !self.options.keep_rows)
+            .then_some(())?;
         let raters: Vec<u32> = columns.iter().map(|&column| self.raters.ids[column]).collect();
         raters.is_sorted_by(|a, b| a < b).then_some(())?;
         let append = |first: usize, position: usize, numbers: &mut [u32]| {
@@ -82,7 +85,7 @@ impl Frame<'_> {
         columns: &[usize],
         coded: &Coded,
     ) -> Result<Gathered, Repeat> {
-        let table = &*self.table;
+        let table = self.table;
         let codes: Vec<&[u32]> = (0..columns.len()).map(|position| coded.of_column(position)).collect();
         let (mut rows, mut raters, mut tokens, mut cells) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut part = Gathered::default();
@@ -91,14 +94,18 @@ impl Frame<'_> {
             // Each column is fetched in a loop of its own, so that the scattered reads overlap.
             rows.clear();
             units.iter().for_each(|&unit| rows.extend(self.units.get(unit)));
-            let fetch = |into: &mut Vec<u32>, column: usize| {
-                let all = table.columns[column].cells();
+            let fetch = |into: &mut Vec<u32>, column: &Column| {
+                let all = column.cells();
                 into.extend(rows.iter().map(|&row: &u32| all[row as usize]));
             };
             raters.clear();
             tokens.clear();
-            self.plan.rater.iter().for_each(|&column| fetch(&mut raters, column));
-            columns.iter().for_each(|&column| fetch(&mut tokens, column));
+            if let Some(column) = self.mapping.raters.column() {
+                fetch(&mut raters, table.columns[column].ids());
+            }
+            for &column in columns {
+                fetch(&mut tokens, &table.columns[column]);
+            }
             let mut start = 0;
             for (number, &unit) in (first as u32..).zip(units) {
                 let end = start + self.units.get(unit).len();
@@ -129,14 +136,14 @@ impl Frame<'_> {
         let mut cells = &*cells_by_rater(cells);
         let kept: Vec<Cell>;
         if cells.windows(2).any(|pair| pair[0].0 == pair[1].0) {
-            (kept, dropped) = self.resolve(cells, columns)?;
+            (kept, dropped) = self.resolve(cells, columns, codes)?;
             part.duplicates += dropped.len() as u64;
             cells = &kept;
         }
         let mut assigned = 0;
         for &(rater, _, position, token) in cells {
             let code = codes[position as usize][token as usize];
-            assigned += u32::from(token != ABSENT || self.plan.rater.is_some());
+            assigned += u32::from(token != ABSENT || self.has_rater_rows());
             if code < INVALID {
                 part.entries.raters.push(rater);
                 part.entries.values.push(code);
@@ -145,7 +152,7 @@ impl Frame<'_> {
         part.entries.offsets.push(part.entries.values.len() as u32);
         part.entries.assigned.push(assigned);
         if self.options.keep_rows {
-            let present = cells.iter().filter(|cell| cell.3 != ABSENT || self.plan.rater.is_some());
+            let present = cells.iter().filter(|cell| cell.3 != ABSENT || self.has_rater_rows());
             for (cell, kept) in
                 present.map(|cell| (cell, true)).chain(dropped.iter().map(|cell| (cell, false)))
             {
@@ -166,83 +173,38 @@ impl Frame<'_> {
         Ok(())
     }
 
-    /// Splits a unit's cells into those to keep and the duplicates.
+    /// Splits a unit's cells into those to keep and the duplicates. A gap never wins over a rating.
     #[cold]
-    fn resolve(&self, cells: &[Cell], columns: &[usize]) -> Result<(Vec<Cell>, Vec<Cell>), Repeat> {
-        let (mut kept, mut dropped) = (Vec::new(), Vec::new());
+    fn resolve(
+        &self,
+        cells: &[Cell],
+        columns: &[usize],
+        codes: &[&[u32]],
+    ) -> Result<(Vec<Cell>, Vec<Cell>), Repeat> {
+        let mut kept = Vec::new();
+        let mut dropped = Vec::new();
+        let is_rating = |&(_, _, position, token): &Cell| codes[position as usize][token as usize] < INVALID;
         for of_rater in cells.chunk_by(|a, b| a.0 == b.0) {
-            let mut present: Vec<Cell> = of_rater.iter().copied().filter(|cell| cell.3 != ABSENT).collect();
-            match (self.options.duplicates, &present[..]) {
-                (_, []) => kept.push(of_rater[0]),
-                (None | Some(Duplicates::Error), [a, b, ..]) => {
-                    return Err(Repeat([a, b].map(|cell| (cell.1 as usize, columns[cell.2 as usize]))));
-                }
-                (Some(Duplicates::Last), _) => kept.extend(present.pop()),
-                _ => kept.push(present.remove(0)),
+            let mut ratings: Vec<Cell> = of_rater.iter().copied().filter(is_rating).collect();
+            // A blank that stands for a value gives way to one that was typed.
+            if ratings.iter().any(|cell| cell.3 != EMPTY) {
+                ratings.retain(|cell| cell.3 != EMPTY);
             }
-            dropped.append(&mut present);
+            match (self.options.duplicates, &ratings[..]) {
+                (_, []) => kept.push(*of_rater.iter().find(|cell| cell.3 != ABSENT).unwrap_or(&of_rater[0])),
+                (None | Some(Duplicates::Error), [first, second, ..]) => {
+                    return Err(Repeat {
+                        first_row: first.1 as usize,
+                        second_row: second.1 as usize,
+                        column: columns[second.2 as usize],
+                    });
+                }
+                (Some(Duplicates::Last), _) => kept.extend(ratings.pop()),
+                _ => kept.push(ratings.remove(0)),
+            }
+            dropped.append(&mut ratings);
         }
         Ok((kept, dropped))
-    }
-
-    /// Describes a duplicate, and names a column that would tell the rows apart.
-    pub(super) fn repeat_error(&mut self, Repeat([first, second]): Repeat) -> Error {
-        let unit = self.table.names_of(&self.plan.units, &[second.0 as u32]);
-        let rater = self.plan.rater.map_or_else(
-            || self.table.names[second.1].clone(),
-            |column| self.table.text(second.0, column).into(),
-        );
-        let ((file, line), place) = (
-            self.table.file_and_line(first.0, first.1),
-            self.table.place(second.0, Some(self.plan.rater.unwrap_or(second.1))),
-        );
-        let before = if place.file.as_deref().is_none_or(|second| *second == *file) {
-            format!("line {line}")
-        } else {
-            format!("{file}:{line}")
-        };
-        let problem =
-            format!("rater {} rated unit {} twice (first on {before})", quoted(rater), quoted(unit.get(0)));
-
-        let mut remedy =
-            String::from("delete one of the rows, or pass --duplicates first or --duplicates last");
-        let key: Vec<usize> =
-            self.plan.units.iter().copied().chain(self.plan.rater).chain(self.plan.group).collect();
-        let is_value =
-            |column: &usize| matches!(&self.plan.variables[..], [(_, columns)] if *columns == [*column]);
-        let spare: Vec<usize> = (0..self.table.columns.len())
-            .filter(|column| !key.contains(column) && !is_value(column))
-            .take(50)
-            .collect();
-        let rows = self.table.rows;
-        let mut helpful = spare
-            .into_iter()
-            .filter_map(|column| {
-                let distinct = self.table.distinct(&[column]);
-                let pairs_units = distinct < rows || self.plan.rater.is_none();
-                (pairs_units && self.table.distinct(&[&key[..], &[column]].concat()) == rows)
-                    .then_some((distinct, column))
-            })
-            .collect::<Vec<_>>();
-        helpful.sort_unstable();
-        if let Some(&(_, column)) = helpful.first() {
-            let (name, is_wide) = (self.table.name(column), self.plan.rater.is_none());
-            let names = self.plan.units.iter().map(|&column| self.table.name(column)).chain([name.clone()]);
-            let rater = if is_wide {
-                format!("if it names the rater, {}; ", option("rater-col", [&name]))
-            } else {
-                String::new()
-            };
-            remedy = format!(
-                "if the column {} is part of the unit, pass {}; {rater}for a result for each of its values, {}; otherwise {remedy}",
-                quoted(&name),
-                option("unit-col", names),
-                option("by", [&name]),
-            );
-        } else if self.plan.rater.is_none() && !self.table.transposed {
-            remedy += "; if every row is a different unit, pass --unit-col=";
-        }
-        Error::new(ErrorKind::Duplicate, problem).at(place).help(remedy)
     }
 }
 

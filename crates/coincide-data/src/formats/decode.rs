@@ -6,9 +6,17 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
 use super::{check_whole, line_breaks};
 use crate::text::quoted;
-use crate::{Error, ErrorKind, Result};
+use crate::{Answer, Doubt, Error, ErrorKind, ReadOptions, Result, message};
 
 const BLOCK_BYTES: u64 = 2 << 20;
+const USUAL_ENCODINGS: [(&str, &str); 6] = [
+    ("windows-1252", "Western European"),
+    ("windows-1250", "Central European"),
+    ("windows-1251", "Cyrillic"),
+    ("gb18030", "Chinese"),
+    ("shift_jis", "Japanese"),
+    ("utf-16le", "UTF-16"),
+];
 
 pub(super) struct Text<R> {
     stream: R,
@@ -26,9 +34,8 @@ pub(super) struct Text<R> {
 impl<R: Read> Text<R> {
     pub fn new(stream: R, label: Option<&str>) -> Result<Self> {
         let unknown = |label| {
-            Error::new(ErrorKind::Options, format!("there is no encoding {}", quoted(label))).help(
-                "pass --encoding with a name such as utf-8, windows-1252, latin1, utf-16le or shift_jis",
-            )
+            Error::new(ErrorKind::Options, format!("there is no encoding {}", quoted(label)))
+                .help("give a name such as utf-8, windows-1252, latin1, utf-16le or shift_jis")
         };
         let named =
             |label: &str| Encoding::for_label(label.as_bytes()).ok_or_else(|| unknown(label.to_owned()));
@@ -67,9 +74,15 @@ impl<R: Read> Text<R> {
             return Ok(());
         }
         let line = self.lines + 1 + line_breaks(&self.buffer[..zero.unwrap_or(self.buffer.len())]);
-        Err(Error::new(ErrorKind::Encoding, format!("this is not {} text", self.decoder.encoding().name()))
-            .on_line(line)
-            .help("save the file as UTF-8, or name its encoding, such as --encoding windows-1252 or --encoding utf-16le"))
+        let answer = |(name, meaning): (&str, _)| {
+            Answer::new(meaning, ReadOptions { encoding: Some(name.into()), ..ReadOptions::default() })
+        };
+        Err(Error::ask(
+            Doubt::Encoding { tried: self.decoder.encoding().name() },
+            USUAL_ENCODINGS.map(answer),
+        )
+        .on_line(line)
+        .help(message!("or save the file as UTF-8, or name another with ", ["encoding"])))
     }
 
     /// Returns all the text that is left.

@@ -11,21 +11,29 @@ use super::grid::Grid;
 use super::line_breaks;
 use crate::table::EMPTY;
 use crate::text::quoted;
-use crate::{Error, ErrorKind, Result, Table, limits};
+use crate::{Answer, Doubt, Error, ErrorKind, Quotes, ReadOptions, Result, Table, limits, message};
 
 /// The text that one thread parses at a time.
 const PIECE_BYTES: usize = 128 << 10;
 
-pub(super) fn parse(mut text: Text<impl Read + Send>, delimiter: Option<&str>) -> Result<Table> {
+#[derive(Clone, Copy)]
+struct Dialect {
+    delimiter: u8,
+    quotes: Option<Quotes>,
+}
+
+pub(super) fn parse(mut text: Text<impl Read + Send>, options: &ReadOptions) -> Result<Table> {
     let announced = take_sep_line(&mut text);
-    let delimiter = delimiter.map(named).transpose()?.or(announced).unwrap_or_else(|| detect(&text.buffer));
+    let stated = options.delimiter.as_deref().map(named).transpose()?.or(announced);
+    let delimiter = stated.unwrap_or_else(|| detect(&text.buffer, options.quotes));
+    let dialect = Dialect { delimiter, quotes: options.quotes };
     let mut table = Table { delimiter: Some(delimiter), ..Table::default() };
     loop {
         if text.ended && !text.buffer.is_empty() && !text.buffer.ends_with('\n') {
             text.buffer.push('\n');
         }
         let (block, mut lines) = (std::mem::take(&mut text.buffer), text.lines);
-        let mut parse = || parse_block(&block, delimiter, &mut table, &mut lines);
+        let mut parse = || parse_block(&block, dialect, &mut table, &mut lines);
         let consumed = if text.ended { parse() } else { rayon::join(parse, || text.read_ahead()).0 }?;
         (text.buffer, text.lines) = (block, lines);
         table.columns.iter_mut().for_each(crate::Column::compact);
@@ -46,7 +54,7 @@ pub(super) fn parse(mut text: Text<impl Read + Send>, delimiter: Option<&str>) -
 ///
 /// The block is cut at line ends in the hope that none is inside quotes. A piece that ends in an
 /// open quote shows the hope to be false, and all that follows is parsed again as one piece.
-fn parse_block(block: &str, delimiter: u8, table: &mut Table, lines: &mut u32) -> Result<usize> {
+fn parse_block(block: &str, dialect: Dialect, table: &mut Table, lines: &mut u32) -> Result<usize> {
     let mut cuts = vec![0];
     let start = if table.rows == 0 { PIECE_BYTES / 8 } else { PIECE_BYTES };
     for end in (start..block.len()).step_by(PIECE_BYTES).chain([block.len()]) {
@@ -64,8 +72,10 @@ fn parse_block(block: &str, delimiter: u8, table: &mut Table, lines: &mut u32) -
     for cuts in [&cuts[..first], &cuts[first - 1..]] {
         let split = |cut: &[usize]| {
             let text = &block[cut[0]..cut[1]];
-            Grid::split(text, delimiter, &table.columns)
-                .ok_or_else(|| Box::new(Piece::parse(text, delimiter)))
+            let has_plain_quotes = dialect.quotes == Some(Quotes::None) && text.contains('"');
+            let grid =
+                if has_plain_quotes { None } else { Grid::split(text, dialect.delimiter, &table.columns) };
+            grid.ok_or_else(|| Box::new(Piece::parse(text, dialect)))
         };
         let pieces: Vec<_> = cuts.par_windows(2).map(split).collect();
         let mut grids = Vec::new();
@@ -81,9 +91,7 @@ fn parse_block(block: &str, delimiter: u8, table: &mut Table, lines: &mut u32) -
                 }
             }
             if consumed < end {
-                return Ok(
-                    consumed + add_piece(table, Piece::parse(&block[consumed..last], delimiter), lines)?
-                );
+                return Ok(consumed + add_piece(table, Piece::parse(&block[consumed..last], dialect), lines)?);
             }
         }
         add_grids(table, &grids, lines)?;
@@ -122,10 +130,14 @@ struct Piece {
 }
 
 impl Piece {
-    fn parse(text: &str, delimiter: u8) -> Result<Self> {
+    fn parse(text: &str, dialect: Dialect) -> Result<Self> {
+        let delimiter = dialect.delimiter;
         let mut piece = Self::default();
         let mut quoted_rows = None;
-        let mut next_quote = memchr(b'"', text.as_bytes()).unwrap_or(usize::MAX);
+        let mut next_quote = match dialect.quotes {
+            Some(Quotes::None) => usize::MAX,
+            _ => memchr(b'"', text.as_bytes()).unwrap_or(usize::MAX),
+        };
         while let Some(length) = memchr2(b'\n', b'\r', &text.as_bytes()[piece.consumed..]) {
             let (rest, line) = (&text[piece.consumed..], piece.lines + 1);
             let mut taken = length + 1;
@@ -133,7 +145,7 @@ impl Piece {
                 piece.lines += 1;
                 piece.push_plain(&rest[..length], delimiter)
             } else {
-                let parser = quoted_rows.get_or_insert_with(|| QuotedRows::new(delimiter));
+                let parser = quoted_rows.get_or_insert_with(|| QuotedRows::new(dialect));
                 let Some((length, fields)) = parser.read(rest).map_err(|error| error.on_line(line))? else {
                     break;
                 };
@@ -184,15 +196,17 @@ impl Piece {
 }
 
 struct QuotedRows {
+    dialect: Dialect,
     reader: csv_core::Reader,
     output: Vec<u8>,
     ends: Vec<usize>,
 }
 
 impl QuotedRows {
-    fn new(delimiter: u8) -> Self {
+    fn new(dialect: Dialect) -> Self {
         Self {
-            reader: ReaderBuilder::new().delimiter(delimiter).build(),
+            dialect,
+            reader: ReaderBuilder::new().delimiter(dialect.delimiter).build(),
             output: vec![0; 1024],
             ends: vec![0; 64],
         }
@@ -223,8 +237,11 @@ impl QuotedRows {
             .scan(0, |start, &end| Some(&output[std::mem::replace(start, end)..end]));
         // The parser lets a later row's quote close a stray one, which swallows the rows between.
         let swallowed = |field: &str| {
-            field.contains(['\n', '\r'])
-                && !text[..taken].contains(&format!("\"{}\"", field.replace('"', "\"\"")))
+            let is_enclosed = || text[..taken].contains(&format!("\"{}\"", field.replace('"', "\"\"")));
+            // Most writers of tabs quote nothing, and no typed text holds both tabs and line breaks.
+            let holds_rows =
+                self.dialect.delimiter == b'\t' && self.dialect.quotes.is_none() && field.contains('\t');
+            field.contains(['\n', '\r']) && (holds_rows || !is_enclosed())
         };
         if memchr2(b'\n', b'\r', output.as_bytes()).is_some() && fields.clone().any(swallowed) {
             return Err(unclosed());
@@ -234,7 +251,12 @@ impl QuotedRows {
 }
 
 fn unclosed() -> Error {
-    Error::new(ErrorKind::UnclosedQuote, "a quote opens in this row and is not closed")
+    let answer = |meaning, quotes| {
+        Answer::new(meaning, ReadOptions { quotes: Some(quotes), ..ReadOptions::default() })
+    };
+    let answers =
+        [answer("quotes are plain text", Quotes::None), answer("one field spans lines", Quotes::Standard)];
+    Error::ask(Doubt::UnclosedQuote, answers)
         .help("close it, or put the whole field in quotes and double each quote inside it")
 }
 
@@ -247,7 +269,7 @@ fn named(delimiter: &str) -> Result<u8> {
         b"pipe" => Ok(b'|'),
         &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
         _ => Err(Error::new(ErrorKind::Options, format!("{} cannot be a delimiter", quoted(delimiter)))
-            .help("pass --delimiter with one character, or tab or space")),
+            .help(message!("give ", ["delimiter"], " one character, or tab or space"))),
     }
 }
 
@@ -261,9 +283,10 @@ fn take_sep_line(text: &mut Text<impl Read>) -> Option<u8> {
 }
 
 /// Picks the delimiter that splits most of the first lines into the same number of fields.
-fn detect(text: &str) -> u8 {
+fn detect(text: &str, quotes: Option<Quotes>) -> u8 {
+    let step = if quotes == Some(Quotes::None) { 1 } else { 2 };
     let unquoted =
-        text[..text.floor_char_boundary(1 << 18)].split('"').step_by(2).collect::<Vec<_>>().join("_");
+        text[..text.floor_char_boundary(1 << 18)].split('"').step_by(step).collect::<Vec<_>>().join("_");
     let lines: Vec<&str> =
         unquoted.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(200).collect();
     let score = |delimiter: u8| {

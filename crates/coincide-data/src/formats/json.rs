@@ -1,56 +1,50 @@
-//! JSON Lines, and JSON arrays of flat records.
+//! JSON and JSON Lines, with the `NaN` that Python writes for a missing number.
 
-use std::borrow::Cow;
-use std::fmt;
-
-use foldhash::HashMap;
+use jiter::{Jiter, JiterError, JsonValue, Peek};
 use rayon::prelude::*;
-use serde::Deserialize;
-use serde::de::{DeserializeSeed, Deserializer, Error as _, MapAccess, Visitor};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::{Parsed, label_studio, line_breaks};
-use crate::table::ABSENT;
-use crate::text::quoted;
-use crate::{Column, Error, ErrorKind, Layout, ReadOptions, Result, Table};
+use super::{Format, Part, label_studio, line_breaks};
+use crate::table::nested::KeyedRows;
+use crate::{Error, ErrorKind, Layout, ReadOptions, Result, Table};
 
 const RECORDS_PER_TASK: usize = 16_384;
 
-/// A record's text, and the line on which it starts.
-pub(super) type Record<'a> = (&'a str, u32);
-
-pub(super) fn parse(text: &str, options: &ReadOptions) -> Result<Parsed> {
-    if let Some(table) = (options.layout != Some(Layout::LabelStudio)).then(|| by_lines(text)).flatten() {
-        return Ok(table.into());
-    }
-    let values: Vec<&RawValue> = if text.trim_start().starts_with('[') {
-        serde_json::from_str(text)
-    } else {
-        serde_json::Deserializer::from_str(text).into_iter().collect()
-    }
-    .map_err(|error| invalid(&error, 1))?;
-    let (mut position, mut line) = (0, 1);
-    let locate = |value: &&'_ RawValue| {
-        let start = value.get().as_ptr().addr() - text.as_ptr().addr();
-        line += line_breaks(&text[std::mem::replace(&mut position, start)..start]);
-        (&text[start..start + value.get().len()], line)
-    };
-    let records: Vec<Record<'_>> = values.iter().map(locate).collect();
-    if options.layout == Some(Layout::LabelStudio) || records.first().is_some_and(label_studio::is_task) {
-        return label_studio::parse(&records);
-    }
-    let mut table = Table::default();
-    add_records(&mut table, &records).map(|()| table.into())
+/// One value of a file.
+#[derive(Clone, Copy)]
+pub(super) struct Record<'a> {
+    text: &'a str,
+    /// The line on which it starts.
+    pub line: u32,
 }
 
-/// Reads text with one flat record on each line, without a first pass to find where records end.
+pub(super) fn parse(text: &str, options: &ReadOptions) -> Result<Part> {
+    let is_stated = options.layout == Some(Layout::LabelStudio);
+    if !is_stated && let Some(table) = by_lines(text) {
+        return Ok(Part::new(Format::Records, table));
+    }
+    let whole = Record { text, line: 1 };
+    let records = whole.split().map_err(|error| whole.invalid(&error))?;
+    if is_stated || records.first().is_some_and(label_studio::is_task) {
+        return label_studio::parse(&records, options);
+    }
+    let mut table = Table::default();
+    if records.len() > 1 && records[0].text.starts_with('{') {
+        add_records(&mut table, &records)?;
+    } else {
+        table = Table::from_document(&whole.value()?)?;
+    }
+    Ok(Part::new(Format::Records, table))
+}
+
+/// Reads text with one record on each line, without a first pass to find where records end.
 fn by_lines(text: &str) -> Option<Table> {
-    let (mut table, mut lines) = (
-        Table::default(),
-        text.split('\n').zip(1..).filter(|line| !line.0.trim_ascii().is_empty()).peekable(),
-    );
-    (!label_studio::is_task(lines.peek()?)).then_some(())?;
+    let lines = text.split('\n').zip(1..).map(|(text, line)| Record { text, line });
+    let mut lines = lines.filter(|record| !record.text.trim_ascii().is_empty()).peekable();
+    if lines.clone().nth(1).is_none() || label_studio::is_task(lines.peek()?) {
+        return None;
+    }
+    let mut table = Table::default();
     while lines.peek().is_some() {
         add_records(&mut table, &lines.by_ref().take(16 * RECORDS_PER_TASK).collect::<Vec<_>>()).ok()?;
     }
@@ -58,130 +52,95 @@ fn by_lines(text: &str) -> Option<Table> {
 }
 
 fn add_records(table: &mut Table, records: &[Record<'_>]) -> Result<()> {
-    let pieces: Vec<Result<Table>> = records.par_chunks(RECORDS_PER_TASK).map(flat_records).collect();
+    let piece = |records: &[Record<'_>]| {
+        let mut rows = KeyedRows::default();
+        let mut key = String::new();
+        for record in records {
+            record.add_to(&mut rows, &mut key)?;
+            rows.end_row(record.line)?;
+        }
+        Ok(rows.table)
+    };
+    let pieces: Vec<Result<Table>> = records.par_chunks(RECORDS_PER_TASK).map(piece).collect();
     pieces.into_iter().try_for_each(|piece| table.append(&piece?, 0))
 }
 
-fn flat_records(records: &[Record<'_>]) -> Result<Table> {
-    let mut rows = KeyedRows::default();
-    for &(text, line) in records {
-        let mut deserializer = serde_json::Deserializer::from_str(text);
-        rows.deserialize(&mut deserializer)
-            .and_then(|()| deserializer.end())
-            .map_err(|error| invalid(&error, line))?;
-        rows.end_row(line)?;
-    }
-    Ok(rows.table)
-}
-
-/// Reports a parser's error in a record that starts on `line`.
-pub(super) fn invalid(error: &serde_json::Error, line: u32) -> Error {
-    let message = error.to_string();
-    Error::new(ErrorKind::Format, format!("invalid JSON: {}", message.split(" at line ").next().unwrap_or_default()))
-        .on_line(line + (error.line() as u32).saturating_sub(1))
-        .help("the file should hold one record such as {\"id\": 1, \"a\": 3} on each line, or one array of records; write null for a missing value")
-}
-
-/// A table that grows a column for each new key.
-#[derive(Default)]
-pub(super) struct KeyedRows {
-    pub table: Table,
-    columns: HashMap<String, usize>,
-}
-
-impl KeyedRows {
-    /// Returns the column for a key of the current row, ready for one cell.
-    pub fn column(&mut self, key: &str) -> Result<&mut Column> {
-        let index = self.columns.get(key).copied().unwrap_or(self.columns.len());
-        if index == self.columns.len() {
-            self.table.widen(index + 1, ABSENT)?;
-            self.table.names.push(key.to_owned());
-            self.columns.insert(key.to_owned(), index);
-        }
-        if self.table.columns[index].len() > self.table.rows {
-            return Err(Error::new(
-                ErrorKind::Duplicate,
-                format!("the key {} stands twice in one record", quoted(key)),
-            ));
-        }
-        Ok(&mut self.table.columns[index])
+impl<'a> Record<'a> {
+    fn parser(&self) -> Jiter<'a> {
+        Jiter::new(self.text.as_bytes()).with_allow_inf_nan()
     }
 
-    pub fn end_row(&mut self, line: u32) -> Result<()> {
-        let table = &mut self.table;
-        table.origin.set_line(table.rows, line);
-        table.rows += 1;
-        table.columns.iter_mut().for_each(|column| column.pad(table.rows, ABSENT));
-        Table::check_size(table.rows, table.columns.len())
+    /// Returns the entries of an array, or else the values that follow each other.
+    fn split(&self) -> std::result::Result<Vec<Self>, JiterError> {
+        let mut parser = self.parser();
+        let in_array = parser.peek()? == Peek::Array;
+        let mut next = if in_array { parser.known_array()? } else { Some(parser.peek()?) };
+        let mut records = Vec::new();
+        let mut line = self.line;
+        let mut counted = 0;
+        while let Some(peek) = next {
+            let start = parser.current_index();
+            parser.known_skip(peek)?;
+            line += line_breaks(&self.text[counted..start]);
+            counted = start;
+            records.push(Self { text: &self.text[start..parser.current_index()], line });
+            next = if in_array { parser.array_step()? } else { parser.peek().ok() };
+        }
+        parser.finish()?;
+        Ok(records)
     }
 
-    /// Adds a value. The fields of a nested record become columns named `outer.inner`.
-    fn push(&mut self, key: &str, value: &RawValue) -> serde_json::Result<()> {
-        let text = value.get();
-        if text.starts_with('{') {
-            return self.push_nested(key, &serde_json::from_str(text)?);
-        }
-        let column = self.column(key).map_err(|error| serde_json::Error::custom(error.problem()))?;
-        match text.as_bytes()[0] {
-            b'n' => column.push_text(""),
-            b'"' if !text.contains('\\') => column.push_text(&text[1..text.len() - 1]),
-            b'"' | b'[' => push_value(column, &serde_json::from_str(text)?),
-            // A number keeps its digits, in case it is an id.
-            _ => column.push_text(text),
-        }
-        Ok(())
+    pub fn value(&self) -> Result<Value> {
+        let mut parser = self.parser();
+        let value = parser.next_value().and_then(|value| parser.finish().map(|()| value));
+        Ok(plain(&value.map_err(|error| self.invalid(&error))?))
     }
 
-    fn push_nested(&mut self, key: &str, value: &Value) -> serde_json::Result<()> {
-        match value {
-            Value::Object(fields) => fields
-                .iter()
-                .try_for_each(|(inner, value)| self.push_nested(&format!("{key}.{inner}"), value)),
-            _ => self
-                .column(key)
-                .map(|column| push_value(column, value))
-                .map_err(|error| serde_json::Error::custom(error.problem())),
+    /// Adds the fields to the current row. `key` is only a buffer.
+    fn add_to(&self, rows: &mut KeyedRows, key: &mut String) -> Result<()> {
+        let invalid = |error| self.invalid(&error);
+        let misplaced = |error: Error| error.on_line(self.line);
+        let mut parser = self.parser();
+        let mut next = parser.next_object().map_err(invalid)?;
+        while let Some(name) = next {
+            name.clone_into(key);
+            let peek = parser.peek().map_err(invalid)?;
+            let start = parser.current_index();
+            if peek == Peek::String {
+                rows.column(key).map_err(misplaced)?.push_text(parser.known_str().map_err(invalid)?);
+            } else if peek.into_inner().is_ascii_digit() {
+                // A number keeps its digits, in case it is an id.
+                parser.known_skip(peek).map_err(invalid)?;
+                rows.column(key).map_err(misplaced)?.push_text(&self.text[start..parser.current_index()]);
+            } else {
+                rows.push(key, &plain(&parser.known_value(peek).map_err(invalid)?)).map_err(misplaced)?;
+            }
+            next = parser.next_key().map_err(invalid)?;
         }
+        parser.finish().map_err(invalid)
+    }
+
+    fn invalid(&self, error: &JiterError) -> Error {
+        let before = &self.text[..self.text.floor_char_boundary(error.index)];
+        Error::new(ErrorKind::Format, format!("invalid JSON: {}", error.error_type))
+            .on_line(self.line + line_breaks(before))
+            .help("the file should hold one record such as {\"id\": 1, \"a\": 3} on each line, or one JSON document")
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut KeyedRows {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> std::result::Result<(), D::Error> {
-        deserializer.deserialize_map(self)
-    }
-}
-
-impl<'de> Visitor<'de> for &mut KeyedRows {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a record")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut record: A) -> std::result::Result<(), A::Error> {
-        #[derive(Deserialize)]
-        struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-
-        while let Some((Key(key), value)) = record.next_entry()? {
-            self.push(&key, value).map_err(A::Error::custom)?;
-        }
-        Ok(())
-    }
-}
-
-pub(super) fn push_value(column: &mut Column, value: &Value) {
+fn plain(value: &JsonValue<'_>) -> Value {
     match value {
-        Value::Array(members) => column.push_set(members.iter().map(text_of)),
-        _ => column.push_text(&text_of(value)),
-    }
-}
-
-pub(super) fn text_of(value: &Value) -> Cow<'_, str> {
-    match value {
-        Value::Null => "".into(),
-        Value::String(text) => text.into(),
-        _ => value.to_string().into(),
+        JsonValue::Null => Value::Null,
+        JsonValue::Bool(flag) => (*flag).into(),
+        JsonValue::Int(integer) => (*integer).into(),
+        JsonValue::BigInt(integer) => integer.to_string().into(),
+        JsonValue::Float(number) if number.is_infinite() => number.to_string().into(),
+        // NaN becomes null.
+        JsonValue::Float(number) => (*number).into(),
+        JsonValue::Str(text) => text.as_ref().into(),
+        JsonValue::Array(entries) => entries.iter().map(plain).collect(),
+        JsonValue::Object(fields) => {
+            fields.iter().map(|(key, value)| (key.to_string(), plain(value))).collect()
+        }
     }
 }

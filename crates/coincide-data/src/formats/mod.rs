@@ -4,6 +4,8 @@
 mod decode;
 #[cfg(feature = "csv")]
 mod delimited;
+#[cfg(feature = "parquet")]
+mod frame_metadata;
 #[cfg(feature = "csv")]
 mod grid;
 #[cfg(feature = "json")]
@@ -13,100 +15,49 @@ mod label_studio;
 #[cfg(feature = "parquet")]
 mod parquet;
 #[cfg(feature = "workbook")]
+mod sheet_metadata;
+mod source;
+#[cfg(feature = "workbook")]
 mod workbook;
 
 use std::io::{Cursor, Read};
-use std::path::PathBuf;
 
-use crate::{Error, ErrorKind, Layout, ReadOptions, Result, Table, limits};
+pub use source::Source;
 
-/// A file, stream or text to read ratings from.
-pub struct Source<'a> {
-    name: String,
-    content: Content<'a>,
+use crate::{Error, ErrorKind, Note, ReadOptions, Result, Table, limits, message};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Delimited,
+    Workbook,
+    LabelStudio,
+    /// JSON, Parquet or a table in memory, whose columns come with their names.
+    Records,
 }
 
-enum Content<'a> {
-    File(PathBuf),
-    Stream(Box<dyn Read + Send + 'a>),
-}
-
-impl std::fmt::Debug for Source<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Source").field(&self.name).finish()
-    }
-}
-
-/// What a format found in a file.
-#[derive(Default)]
-pub(crate) struct Parsed {
+/// One table that a format found.
+#[derive(Debug, Clone)]
+pub(crate) struct Part {
+    pub format: Format,
     pub table: Table,
-    pub notes: Vec<String>,
-    /// The layout, where the format fixes it.
-    pub layout: Option<Layout>,
-    /// In place of `table`, the named sheets that are to be read as if each were a file.
-    pub sheets: Vec<(String, Table)>,
+    pub notes: Vec<Note>,
+    /// The sheet, where each is read as if it were a file.
+    pub sheet: Option<String>,
 }
 
-impl Parsed {
-    /// Returns each table with its name. That of a sheet has the sheet's as its stem.
-    pub fn split(self, file: &str) -> Vec<(String, Self)> {
-        let sheet = |(sheet, mut table): (String, Table)| {
-            let name = format!("{file}/{sheet}{}", if sheet.contains('.') { "." } else { "" });
-            table.origin.files.set(0, name.as_str().into());
-            (name, table.into())
-        };
-        if self.sheets.is_empty() {
-            vec![(file.into(), self)]
-        } else {
-            self.sheets.into_iter().map(sheet).collect()
-        }
+impl Part {
+    pub fn new(format: Format, table: Table) -> Self {
+        Self { format, table, notes: Vec::new(), sheet: None }
     }
 }
 
-impl From<Table> for Parsed {
-    fn from(table: Table) -> Self {
-        Self { table, ..Self::default() }
-    }
-}
-
-impl<'a> Source<'a> {
-    /// A file, opened when it is read.
-    pub fn path(path: impl Into<PathBuf>) -> Self {
-        let path = path.into();
-        Self { name: path.display().to_string(), content: Content::File(path) }
-    }
-
-    /// A stream or a slice of bytes, with the name to use in messages.
-    pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'a) -> Self {
-        Self { name: name.into(), content: Content::Stream(Box::new(reader)) }
-    }
-
-    /// Returns the name used in messages.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub(crate) fn parse(self, options: &ReadOptions) -> Result<Parsed> {
-        let parsed = match self.content {
-            Content::File(path) => std::fs::File::open(path)
-                .map_err(Error::from)
-                .and_then(|file| parse(Box::new(file), options, false)),
-            Content::Stream(stream) => parse(stream, options, false),
-        };
-        let mut parsed = parsed.map_err(|error| error.in_file(&self.name))?;
-        parsed.table.origin.files.set(0, self.name.into());
-        Ok(parsed)
-    }
-}
-
-fn parse(mut stream: Box<dyn Read + Send + '_>, options: &ReadOptions, unpacked: bool) -> Result<Parsed> {
+fn parse(mut stream: Box<dyn Read + Send + '_>, options: &ReadOptions, unpacked: bool) -> Result<Vec<Part>> {
     let mut magic = Vec::new();
     stream.by_ref().take(16).read_to_end(&mut magic)?;
     let stream = Cursor::new(magic.clone()).chain(stream);
     let foreign = |format: &str| {
         Err(Error::new(ErrorKind::Format, format!("this is {format} file, which is not read"))
-            .help("export it as CSV, and declare its missing codes with --missing"))
+            .help(message!("export it as CSV, and declare its missing codes with ", ["missing"])))
     };
     match magic[..] {
         #[cfg(feature = "gzip")]
@@ -114,7 +65,9 @@ fn parse(mut stream: Box<dyn Read + Send + '_>, options: &ReadOptions, unpacked:
         #[cfg(feature = "workbook")]
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => workbook::parse(&whole(stream)?, options),
         #[cfg(feature = "parquet")]
-        [b'P', b'A', b'R', b'1', 0..32, ..] => parquet::parse(whole(stream)?),
+        [b'P', b'A', b'R', b'1', 0..32, ..] => {
+            Ok(vec![Part::new(Format::Records, parquet::parse(whole(stream)?)?)])
+        }
         [b'$', b'F', b'L', b'2' | b'3', ..] => foreign("an SPSS"),
         [102..=115, 1 | 2, 1, ..] => foreign("a Stata"),
         _ if magic.starts_with(b"<stata_dta>") => foreign("a Stata"),
@@ -126,7 +79,7 @@ fn parse(mut stream: Box<dyn Read + Send + '_>, options: &ReadOptions, unpacked:
 }
 
 #[cfg(any(feature = "csv", feature = "json"))]
-fn parse_text(mut text: decode::Text<impl Read + Send>, options: &ReadOptions) -> Result<Parsed> {
+fn parse_text(mut text: decode::Text<impl Read + Send>, options: &ReadOptions) -> Result<Vec<Part>> {
     text.fill()?;
     let start = text.buffer.trim_start();
     let after = |bracket| start.strip_prefix(bracket).map(str::trim_start);
@@ -134,9 +87,9 @@ fn parse_text(mut text: decode::Text<impl Read + Send>, options: &ReadOptions) -
         || after('[').is_some_and(|rest| rest.starts_with(['{', '[', ']']));
     match is_json {
         #[cfg(feature = "json")]
-        true => json::parse(&text.rest()?, options),
+        true => Ok(vec![json::parse(&text.rest()?, options)?]),
         #[cfg(feature = "csv")]
-        false => delimited::parse(text, options.delimiter.as_deref()).map(Parsed::from),
+        false => Ok(vec![Part::new(Format::Delimited, delimited::parse(text, options)?)]),
         #[allow(unreachable_patterns, reason = "it is reached when one of the two features is off")]
         _ => Err(lacks(if is_json { "json" } else { "csv" })),
     }

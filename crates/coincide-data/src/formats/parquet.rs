@@ -1,5 +1,6 @@
 //! Parquet files.
 
+use coincide_ratings::widen;
 use parquet::basic::{ConvertedType, LogicalType};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
@@ -9,15 +10,17 @@ use parquet::record::Field;
 use parquet::schema::types::{ColumnDescriptor, Type};
 use rayon::prelude::*;
 
-use super::{Parsed, check_whole, damaged, guarded};
+use serde_json::Value;
+
+use super::{check_whole, damaged, frame_metadata, guarded};
 use crate::{Column, Result, Table};
 
-type Reader = SerializedFileReader<bytes::Bytes>;
+pub(super) type Reader = SerializedFileReader<bytes::Bytes>;
 type Read<T> = std::result::Result<T, ParquetError>;
 
 const BATCH_ROWS: usize = 8192;
 
-pub(super) fn parse(bytes: Vec<u8>) -> Result<Parsed> {
+pub(super) fn parse(bytes: Vec<u8>) -> Result<Table> {
     guarded("Parquet", || {
         let failed = |error| damaged("Parquet", error);
         let reader = SerializedFileReader::new(bytes::Bytes::from(bytes)).map_err(failed)?;
@@ -27,23 +30,29 @@ pub(super) fn parse(bytes: Vec<u8>) -> Result<Parsed> {
         )?;
         let (fields, rows) = (file.schema().get_fields(), file.num_rows().unsigned_abs() as usize);
         Table::check_size(rows, fields.len())?;
+        let metadata = frame_metadata::Metadata::of(file);
         let column = |field: &std::sync::Arc<Type>| {
             let leaf = file
                 .schema_descr()
                 .columns()
                 .iter()
                 .position(|leaf| std::ptr::eq(leaf.self_type(), &**field) && is_plain(leaf));
-            let column = match leaf {
-                Some(leaf) => by_batches(&reader, leaf, rows)?,
-                None => by_rows(&reader, field, rows)?,
+            let mut columns = match leaf {
+                Some(leaf) => {
+                    vec![(field.name().to_owned(), by_batches(&reader, leaf, rows).map_err(failed)?)]
+                }
+                None => Table::columns_of(field.name(), by_rows(&reader, field, rows).map_err(failed)?)?,
             };
-            if column.len() == rows {
-                Ok((field.name().to_owned(), column))
-            } else {
-                Err(ParquetError::General("rows are missing or extra".into()))
+            if columns.iter().any(|(_, column)| column.len() != rows) {
+                return Err(damaged("Parquet", "rows are missing or extra"));
             }
+            if let [(name, column)] = &mut columns[..] {
+                metadata.declare(name, column, &reader);
+            }
+            Ok(columns)
         };
-        Ok(Table::new(fields.par_iter().map(column).collect::<Read<Vec<_>>>().map_err(failed)?).into())
+        let columns: Vec<Vec<(String, Column)>> = fields.par_iter().map(column).collect::<Result<_>>()?;
+        Ok(Table::new(columns.into_iter().flatten()))
     })
 }
 
@@ -111,28 +120,59 @@ fn by_batches(reader: &Reader, leaf: usize, rows: usize) -> Read<Column> {
     if invalid.get() { Err(ParquetError::General("a text is not UTF-8".into())) } else { Ok(column) }
 }
 
-fn by_rows(reader: &Reader, field: &std::sync::Arc<Type>, rows: usize) -> Read<Column> {
+fn by_rows(reader: &Reader, field: &std::sync::Arc<Type>, rows: usize) -> Read<Vec<Value>> {
     let root = reader.metadata().file_metadata().schema().name();
-    let mut column = Column::default();
-    for row in reader
-        .get_row_iter(Some(Type::group_type_builder(root).with_fields(vec![field.clone()]).build()?))?
-        .take(rows + 1)
-    {
-        row?.get_column_iter().for_each(|(_, field)| match field {
-            // Through its shortest text, a narrow 0.1 equals a wide one.
-            Field::Float(number) => column.push_number(number.to_string().parse().unwrap_or(f64::NAN)),
-            Field::ListInternal(list) => column.push_set(list.elements().iter().map(text_of)),
-            _ => column.push_text(&text_of(field)),
-        });
+    let projection = Type::group_type_builder(root).with_fields(vec![field.clone()]).build()?;
+    let is_uuid = field.get_basic_info().logical_type_ref() == Some(&LogicalType::Uuid);
+    let mut values = Vec::new();
+    for row in reader.get_row_iter(Some(projection))?.take(rows + 1) {
+        values.extend(row?.get_column_iter().map(|(_, field)| match field {
+            Field::Bytes(bytes) if is_uuid => uuid(bytes.data()).into(),
+            _ => value_of(field),
+        }));
     }
-    Ok(column)
+    Ok(values)
 }
 
-fn text_of(field: &Field) -> String {
+fn value_of(field: &Field) -> Value {
+    let number =
+        |number: f64| if number.is_nan() { Value::Null } else { crate::format_number(number).into() };
     match field {
-        Field::Null => String::new(),
-        Field::Str(text) => text.clone(),
-        Field::Bytes(bytes) => bytes.as_utf8().map_or_else(|_| field.to_string(), str::to_owned),
-        _ => field.to_string(),
+        Field::Null => Value::Null,
+        Field::Str(text) => text.as_str().into(),
+        Field::Float16(narrow) => number(narrow.to_string().parse().unwrap_or(f64::NAN)),
+        Field::Float(narrow) => number(widen(*narrow)),
+        Field::Double(wide) => number(*wide),
+        Field::Bytes(bytes) => {
+            bytes.as_utf8().map_or_else(|_| hexadecimal(bytes.data()), str::to_owned).into()
+        }
+        Field::Decimal(_) => {
+            // As other formats write it, so that ids match theirs.
+            let text = field.to_string();
+            if text.contains('.') {
+                text.trim_end_matches('0').trim_end_matches('.').into()
+            } else {
+                text.into()
+            }
+        }
+        Field::Group(record) => {
+            record.get_column_iter().map(|(name, field)| (name.clone(), value_of(field))).collect()
+        }
+        Field::ListInternal(list) => list.elements().iter().map(value_of).collect(),
+        Field::MapInternal(map) => {
+            let key = |key: &Field| crate::table::nested::token(&value_of(key)).into_owned();
+            map.entries().iter().map(|(name, field)| (key(name), value_of(field))).collect()
+        }
+        _ => field.to_string().into(),
     }
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn uuid(bytes: &[u8]) -> String {
+    let groups =
+        [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hexadecimal(bytes.get(group).unwrap_or_default()));
+    groups.join("-")
 }

@@ -2,61 +2,89 @@
 
 use std::io::{Cursor, Read};
 
-use calamine::{Data, DataRef, Dimensions, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Ods, OdsError, Xls, XlsError, Xlsx, XlsxError};
 
-use super::{Parsed, check_unpacked, check_whole, damaged, guarded};
+use super::{Format, Part, check_unpacked, check_whole, damaged, guarded, sheet_metadata};
 use crate::table::{EMPTY, UNCOMPUTED};
-use crate::text::{find_name, listed, option, quoted};
-use crate::{Error, ErrorKind, ReadOptions, Result, Table, limits};
+use crate::text::{find_name, listed, quoted};
+use crate::{Answer, Doubt, Error, ErrorKind, Note, ReadOptions, Result, Table, limits};
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
-pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Parsed> {
+/// The name that stands for every sheet.
+const ALL: &str = "all";
+
+pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Part>> {
     guarded("a workbook", || {
         check_archive(bytes)?;
-        let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(failed)?;
+        let mut workbook = open(bytes)?;
         let sheets = workbook.sheets_metadata().to_vec();
         let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
-        let all = options.sheet.as_deref() == Some("all") && find_name(&names, "all").is_empty();
-        if let Some(wanted) = options.sheet.as_ref().filter(|_| !all) {
-            let numbered = || names.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
-            let name =
-                find_name(&names, wanted).first().map(|&index| &names[index]).or_else(numbered).ok_or_else(
-                    || {
-                        Error::new(ErrorKind::NotFound, format!("there is no sheet {}", quoted(wanted)))
-                            .help(format!("the sheets are {}", listed(names.iter().map(quoted))))
-                    },
-                )?;
-            return read_sheet(&mut workbook, name).map(Parsed::from);
+        let all = options.sheet.as_deref() == Some(ALL) && find_name(&names, ALL).is_empty();
+        if let (Some(wanted), false) = (&options.sheet, all) {
+            let table = read_sheet(&mut workbook, bytes, find_sheet(&names, wanted)?)?;
+            return Ok(vec![Part::new(Format::Workbook, table)]);
         }
-        let mut tables = Vec::new();
-        for sheet in sheets
-            .iter()
-            .filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible)
-        {
-            let table = read_sheet(&mut workbook, &sheet.name)?;
-            // A sheet of notes in one column cannot hold ratings.
-            if table.rows > 1 && table.columns.len() > 1 {
-                tables.push((&sheet.name, table));
+        let mut parts = Vec::new();
+        for sheet in &sheets {
+            if sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible {
+                let table = read_sheet(&mut workbook, bytes, &sheet.name)?;
+                // A sheet of notes in one column cannot hold ratings.
+                if table.rows > 1 && table.columns.len() > 1 {
+                    parts
+                        .push(Part { sheet: Some(sheet.name.clone()), ..Part::new(Format::Workbook, table) });
+                }
             }
         }
-        if all && tables.len() > 1 {
-            return Ok(Parsed {
-                sheets: tables.into_iter().map(|(name, table)| (name.clone(), table)).collect(),
-                ..Parsed::default()
-            });
-        } else if tables.len() > 1 {
-            let choices: Vec<String> = tables.iter().map(|(name, _)| option("sheet", [name])).collect();
-            return Err(Error::new(ErrorKind::Ambiguous, "more than one sheet holds a table").help(format!(
-                "choose one, or pass --sheet all if each is one rater or one batch:\n  {}",
-                choices.join("\n  ")
-            )));
+        match &mut parts[..] {
+            [] => parts.push(Part::new(Format::Workbook, Table::default())),
+            [only] => {
+                let name = only.sheet.take().unwrap_or_default();
+                if names.len() > 1 {
+                    only.notes.push(Note::Sheet { name });
+                }
+            }
+            _ if all => {}
+            _ => return Err(which_sheet(&parts)),
         }
-        let Some((name, table)) = tables.pop() else { return Ok(Parsed::default()) };
-        let notes =
-            (names.len() > 1).then(|| format!("Read the sheet {}.", quoted(name))).into_iter().collect();
-        Ok(Parsed { table, notes, ..Parsed::default() })
+        Ok(parts)
     })
+}
+
+fn open(bytes: &[u8]) -> Result<Workbook<'_>> {
+    calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|error| {
+        // Only the parser of each format tells why it failed.
+        let is_locked = matches!(Xlsx::new(Cursor::new(bytes)), Err(XlsxError::Password))
+            || matches!(Xls::new(Cursor::new(bytes)), Err(XlsError::Password))
+            || matches!(Ods::new(Cursor::new(bytes)), Err(OdsError::Password));
+        if is_locked {
+            Error::new(ErrorKind::Format, "the workbook is protected by a password")
+                .help("save a copy without the password")
+        } else {
+            failed(error)
+        }
+    })
+}
+
+fn find_sheet<'a>(names: &'a [String], wanted: &str) -> Result<&'a String> {
+    let numbered = || names.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
+    find_name(names, wanted).first().map(|&index| &names[index]).or_else(numbered).ok_or_else(|| {
+        Error::new(ErrorKind::NotFound, format!("there is no sheet {}", quoted(wanted)))
+            .help(format!("the sheets are {}", listed(names.iter().map(quoted))))
+    })
+}
+
+fn which_sheet(parts: &[Part]) -> Error {
+    let answer = |meaning, sheet| Answer::new(meaning, ReadOptions { sheet, ..ReadOptions::default() });
+    let mut answers: Vec<Answer> =
+        parts.iter().map(|part| answer("this sheet alone", part.sheet.clone())).collect();
+    // Sheets of one width are more often raters or batches than a table and its legend.
+    let are_alike = parts.iter().all(|part| part.table.columns.len() == parts[0].table.columns.len());
+    let position = if are_alike { 0 } else { answers.len() };
+    answers.insert(position, answer("each sheet is one rater or one batch", Some(ALL.into())));
+    let names = listed(parts.iter().flat_map(|part| &part.sheet).map(quoted));
+    Error::ask(Doubt::Sheets, answers).help(format!("the sheets are {names}"))
 }
 
 fn failed(error: impl std::fmt::Display) -> Error {
@@ -82,7 +110,7 @@ fn check_archive(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-fn read_sheet(workbook: &mut Workbook<'_>, name: &str) -> Result<Table> {
+fn read_sheet(workbook: &mut Workbook<'_>, bytes: &[u8], name: &str) -> Result<Table> {
     let mut table = Table::default();
     table.origin.set_line(0, 1);
     let mut merged = Vec::new();
@@ -90,12 +118,31 @@ fn read_sheet(workbook: &mut Workbook<'_>, name: &str) -> Result<Table> {
         merged = xlsx.merge_cells_by_sheet_name(name).map_err(failed)?;
         // Cell by cell, because one stray cell in a far corner makes the whole range enormous.
         let mut cells = xlsx.worksheet_cells_reader(name).map_err(failed)?;
+        let mut zeros = Vec::new();
+        let mut has_results = false;
         while let Some(cell) = cells.next_cell_with_formula().map_err(failed)? {
+            match (&cell.value, &cell.formula) {
+                (DataRef::Float(0.0) | DataRef::Int(0), Some(formula)) => {
+                    zeros.push((cell.pos, uncomputed(formula)))
+                }
+                (DataRef::Empty, _) | (_, None) => {}
+                _ => has_results = true,
+            }
             let value = match (cell.value, cell.formula) {
-                (DataRef::Empty, Some(formula)) => Data::String(format!("{UNCOMPUTED}={formula}")),
+                (DataRef::Empty, Some(formula)) => uncomputed(&formula),
                 (value, _) => value.into(),
             };
             put(&mut table, cell.pos.0 as usize, cell.pos.1 as usize, &value)?;
+        }
+        let metadata = sheet_metadata::read(bytes, name).unwrap_or_default();
+        // Some programs store 0 for every formula, and ask for a calculation when the file is opened.
+        if metadata.awaits_calculation && !has_results {
+            for ((row, column), formula) in zeros {
+                put(&mut table, row as usize, column as usize, &formula)?;
+            }
+        }
+        for (number, column) in (1..).zip(&mut table.columns) {
+            column.declared.hidden = metadata.hidden.iter().any(|hidden| hidden.contains(&number));
         }
     } else {
         if let Sheets::Xls(xls) = workbook {
@@ -110,6 +157,33 @@ fn read_sheet(workbook: &mut Workbook<'_>, name: &str) -> Result<Table> {
     table.columns.iter_mut().for_each(|column| column.pad(table.rows, EMPTY));
     merged.iter().for_each(|region| fill_down(&mut table, region));
     Ok(table)
+}
+
+fn uncomputed(formula: &str) -> Data {
+    Data::String(format!("{UNCOMPUTED}={formula}"))
+}
+
+/// Writes a date, a time of day or a duration as a text file would hold it.
+fn moment(moment: &ExcelDateTime) -> String {
+    const MILLISECONDS_A_DAY: f64 = 86_400_000.0;
+    let clock = |days: f64| {
+        let all = (days * MILLISECONDS_A_DAY).round() as u64;
+        let text = format!(
+            "{:02}:{:02}:{:02}.{:03}",
+            all / 3_600_000,
+            all / 60_000 % 60,
+            all / 1000 % 60,
+            all % 1000
+        );
+        text.trim_end_matches(".000").to_owned()
+    };
+    let days = moment.as_f64();
+    if moment.is_duration() || days < 1.0 {
+        return format!("{}{}", if days < 0.0 { "-" } else { "" }, clock(days.abs()));
+    }
+    let (year, month, day, ..) = moment.to_ymd_hms_milli();
+    let text = format!("{year}-{month:02}-{day:02} {}", clock(days.fract()));
+    text.trim_end_matches(" 00:00:00").to_owned()
 }
 
 fn put(table: &mut Table, row: usize, column: usize, value: &Data) -> Result<()> {
@@ -127,11 +201,7 @@ fn put(table: &mut Table, row: usize, column: usize, value: &Data) -> Result<()>
             column.push_number(format!("{number:.14e}").parse().unwrap_or(*number))
         }
         Data::Float(number) => column.push_number(*number),
-        Data::DateTime(date) => {
-            let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
-            let text = format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}");
-            column.push_text(text.trim_end_matches(" 00:00:00"));
-        }
+        Data::DateTime(date) => column.push_text(&moment(date)),
         _ => column.push_text(&value.to_string()),
     }
     let cells = column.cells_mut();
@@ -141,11 +211,16 @@ fn put(table: &mut Table, row: usize, column: usize, value: &Data) -> Result<()>
     Ok(())
 }
 
-/// Repeats a cell that is merged over several rows, as a unit's id often is.
+/// Repeats a cell that is merged over several rows, as a unit's id often is. One that is merged across
+/// columns may be a title, so it is only recorded.
 fn fill_down(table: &mut Table, region: &Dimensions) {
     let (top, bottom) = (region.start.0 as usize, (region.end.0 as usize + 1).min(table.rows));
     if let Some(column) = table.columns.get_mut(region.start.1 as usize).filter(|_| top < bottom) {
         let token = column.cells()[top];
         column.cells_mut()[top..bottom].fill(token);
+        let across = region.start.1 as usize..(region.end.1 as usize + 1).min(table.columns.len());
+        if across.len() > 1 {
+            table.merged.extend((top..bottom).map(|row| (row, across.clone())));
+        }
     }
 }

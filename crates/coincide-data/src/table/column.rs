@@ -1,21 +1,20 @@
 //! One column of cells, as small ids into a list of tokens.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::Strings;
 use super::index::{BATCH, Index};
+use super::{Strings, list};
 use crate::text::clean;
 use crate::{Result, format_number, limits};
+use coincide_ratings::Cell;
 
 /// The token of an empty cell.
 pub(crate) const EMPTY: u32 = 0;
 /// The token of a cell that is not there at all, such as a key that a JSON record lacks.
 pub(crate) const ABSENT: u32 = 1;
-/// Starts a token that is a set of labels, and ends each of its members.
-pub(crate) const SET_MARK: char = '\u{1f}';
 /// Starts a token that is a formula whose result the workbook does not hold.
 pub(crate) const UNCOMPUTED: char = '\u{1e}';
 
@@ -37,15 +36,18 @@ pub(crate) enum Token<'a> {
 }
 
 impl<'a> Token<'a> {
+    /// Returns it as a column would store it as text: a list stays encoded.
+    pub fn raw(self) -> Cow<'a, str> {
+        match self {
+            Self::Text(text) => text.into(),
+            Self::Number(_) => self.text(),
+        }
+    }
+
+    /// Returns it for people to read.
     pub fn text(self) -> Cow<'a, str> {
         match self {
-            Self::Text(text) => match text.strip_prefix(SET_MARK) {
-                Some(members) => {
-                    format!("{{{}}}", members.split_terminator(SET_MARK).collect::<Vec<_>>().join(", "))
-                        .into()
-                }
-                None => text.into(),
-            },
+            Self::Text(text) => list::shown(text),
             Self::Number(number) => format_number(number).into(),
         }
     }
@@ -54,15 +56,32 @@ impl<'a> Token<'a> {
 /// A column of a [`Table`](crate::Table) under construction. Numbers never pass through text.
 #[derive(Debug, Clone)]
 pub struct Column {
+    pub(crate) declared: Declared,
     cells: Vec<u32>,
     text: Strings,
-    /// The tokens' text once it is lent to the names of units; nothing is added after that.
+    /// The tokens' text once the column is sealed, when the names of units can share it.
     shared: Option<Arc<Strings>>,
     /// The number of each token that is one, else NaN. It ends at the last such token.
     numbers: Vec<f64>,
     index: Option<Index>,
     /// How many tokens there were when they were last known to be distinct.
     distinct: usize,
+    /// A copy whose tokens are distinct texts, once it is known whether one is needed.
+    identified: OnceLock<Option<Box<Self>>>,
+}
+
+/// What a file or a frame says about a column, besides its name.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Declared {
+    /// It is a data frame's index.
+    pub index: bool,
+    /// Its categories, in their order.
+    pub order: Option<Vec<String>>,
+    pub hidden: bool,
+    /// An empty column parts it from the first ones.
+    pub apart: bool,
+    /// Each cell lists one field of several records.
+    pub of_records: bool,
 }
 
 impl Default for Column {
@@ -72,6 +91,8 @@ impl Default for Column {
             text.push("");
         }
         Self {
+            declared: Declared::default(),
+            identified: OnceLock::new(),
             cells: Vec::new(),
             text,
             shared: None,
@@ -108,12 +129,26 @@ impl Column {
 
     /// Adds a set of labels. An empty set is an answer, not a missing value.
     pub fn push_set<T: AsRef<str>>(&mut self, members: impl IntoIterator<Item = T>) {
-        let mut text = String::from(SET_MARK);
-        for member in members {
-            text.push_str(member.as_ref());
-            text.push(SET_MARK);
+        self.push_text(&list::encode(members));
+    }
+
+    pub(crate) fn push_cell(&mut self, cell: Cell) {
+        match cell {
+            Cell::Missing => self.push_text(""),
+            Cell::Number(number) => self.push_number(number),
+            Cell::Text(text) => self.push_text(&text),
+            Cell::Set(labels) => self.push_set(labels),
         }
-        self.push_text(&text);
+    }
+
+    /// Marks it as a data frame's index, which holds names and never ratings.
+    pub fn mark_index(&mut self) {
+        self.declared.index = true;
+    }
+
+    /// Gives its categories in their order. They apply if it holds ratings, and no others are declared.
+    pub fn mark_order(&mut self, categories: Vec<String>) {
+        self.declared.order = Some(categories);
     }
 
     /// Returns the number of cells.
@@ -129,7 +164,7 @@ impl Column {
     /// Returns a column whose cells are those of this one at `rows`, and empty for `None`.
     pub fn take(mut self, rows: impl IntoIterator<Item = Option<usize>>) -> Self {
         let cell = |row: Option<usize>| row.and_then(|row| self.cells.get(row).copied()).unwrap_or(EMPTY);
-        self.cells = rows.into_iter().map(cell).collect();
+        *self.cells_mut() = rows.into_iter().map(cell).collect();
         self
     }
 
@@ -241,11 +276,9 @@ impl Column {
         self.cells.resize(rows, token);
     }
 
+    /// Fills `rows` with one text.
     pub(crate) fn fill(&mut self, rows: std::ops::Range<usize>, text: &str) {
-        // The tokens may have been lent out while the layout was guessed.
-        if let Some(shared) = self.shared.take() {
-            self.text = Strings::clone(&shared);
-        }
+        self.unseal();
         let token = self.add_text(text);
         self.cells[rows].fill(token);
     }
@@ -255,6 +288,7 @@ impl Column {
     }
 
     pub(crate) fn cells_mut(&mut self) -> &mut Vec<u32> {
+        self.identified.take();
         &mut self.cells
     }
 
@@ -282,6 +316,12 @@ impl Column {
         self.strings().any(test)
     }
 
+    /// Tells cheaply whether the first texts include a list.
+    pub(crate) fn could_list(&self) -> bool {
+        const SEARCHED_TOKENS: usize = 100;
+        self.strings().iter().take(SEARCHED_TOKENS).any(|text| list::is_list(text) || text.starts_with('['))
+    }
+
     pub(crate) fn has_gaps(&self) -> bool {
         self.cells.iter().min().is_some_and(|&token| token <= ABSENT)
     }
@@ -306,7 +346,10 @@ impl Column {
     }
 
     pub(crate) fn append(&mut self, other: &Self) -> Result<()> {
-        let bytes = self.text.all_text().len() + other.text.all_text().len();
+        if self.declared == Declared::default() {
+            self.declared = other.declared.clone();
+        }
+        let bytes = self.text.all_text().len() + other.strings().all_text().len();
         limits::check("bytes of text in one column", bytes as u64, limits::COLUMN_BYTES)?;
         if self.index.is_some() {
             let added = (2..other.token_count() as u32).map(|token| self.add(other.token(token)));
@@ -319,7 +362,7 @@ impl Column {
             self.numbers.resize(shift as usize, f64::NAN);
             self.numbers.extend(&other.numbers);
         }
-        self.text.append(&other.text);
+        self.text.append(other.strings());
         self.cells
             .extend(other.cells.iter().map(|&token| if token > ABSENT { token + shift } else { token }));
         Ok(())
@@ -331,7 +374,11 @@ impl Column {
         let added = (2..self.token_count() as u32).map(|token| add(&mut rewritten, self.token(token)));
         let tokens: Vec<u32> = [EMPTY, ABSENT].into_iter().chain(added).collect();
         self.cells.iter_mut().for_each(|token| *token = tokens[*token as usize]);
-        *self = Self { cells: std::mem::take(&mut self.cells), ..rewritten };
+        *self = Self {
+            cells: std::mem::take(&mut self.cells),
+            declared: std::mem::take(&mut self.declared),
+            ..rewritten
+        };
     }
 
     /// Trims and normalises each token once.
@@ -345,21 +392,46 @@ impl Column {
         }
     }
 
-    /// Makes the tokens distinct texts, so that equal ids have equal tokens, and lends them out.
-    pub(crate) fn identify(&mut self) -> Arc<Strings> {
-        if !self.numbers.is_empty() {
-            self.rewrite(|column, token| column.add_text(&token.text()));
+    /// Ends the adding of tokens.
+    pub(crate) fn seal(&mut self) {
+        self.shared.get_or_insert_with(|| Arc::new(std::mem::take(&mut self.text)));
+    }
+
+    fn unseal(&mut self) {
+        self.identified.take();
+        if let Some(shared) = self.shared.take() {
+            self.text = Arc::unwrap_or_clone(shared);
         }
-        if self.shared.is_none() && self.index.is_none() && !self.ascends() {
-            self.merge_repeats();
-        }
-        self.index = None;
-        self.shared.get_or_insert_with(|| Arc::new(std::mem::take(&mut self.text))).clone()
+    }
+
+    /// Returns a sealed column as ids: its tokens are distinct texts, so equal ids have equal tokens.
+    pub(crate) fn ids(&self) -> &Self {
+        let copy = self.identified.get_or_init(|| {
+            if self.numbers.is_empty() && (self.index.is_some() || self.ascends()) {
+                return None;
+            }
+            let mut copy = self.clone();
+            copy.unseal();
+            if !copy.numbers.is_empty() {
+                copy.rewrite(|column, token| column.add_text(&token.text()));
+            }
+            if copy.index.is_none() && !copy.ascends() {
+                copy.merge_repeats();
+            }
+            copy.seal();
+            Some(Box::new(copy))
+        });
+        copy.as_deref().unwrap_or(self)
+    }
+
+    /// Returns the text of each token.
+    pub(crate) fn texts(&self) -> Arc<Strings> {
+        self.shared.clone().unwrap_or_else(|| Arc::new(self.text.clone()))
     }
 
     /// Spots serial ids, which are distinct without any hashing. A header may come before them.
     fn ascends(&self) -> bool {
-        let (cells, text) = (self.cells.get(1..).unwrap_or_default(), |token| self.text.bytes(token));
+        let (cells, text) = (self.cells.get(1..).unwrap_or_default(), |token| self.strings().bytes(token));
         let follows = |pair: &[u32]| {
             pair[0] == pair[1] || (text(pair[0]).len(), text(pair[0])) < (text(pair[1]).len(), text(pair[1]))
         };

@@ -70,33 +70,24 @@ impl Keys {
 
 impl Table {
     /// Compares ids as text. With no column, each row is its own key.
-    pub(crate) fn keys(&mut self, columns: &[usize]) -> Keys {
-        columns.iter().for_each(|&column| _ = self.columns[column].identify());
+    pub(crate) fn keys(&self, columns: &[usize]) -> Keys {
         let Some((&first, others)) = columns.split_first() else {
             return Keys::of(0..self.rows as u32, self.rows);
         };
-        let (cells, tokens) = (self.columns[first].cells(), self.columns[first].token_count());
-        let keys = Keys::in_order(cells).unwrap_or_else(|| Keys::of(cells.iter().copied(), tokens));
-        others.iter().fold(keys, |keys, &column| keys.with(self.columns[column].cells()))
-    }
-
-    /// Counts the keys of [`Table::keys`].
-    pub(crate) fn distinct(&mut self, columns: &[usize]) -> usize {
-        let &[column] = columns else { return self.keys(columns).count() };
-        self.columns[column].identify();
-        let mut used = vec![false; self.columns[column].token_count()];
-        self.columns[column].cells().iter().for_each(|&token| used[token as usize] = true);
-        used.iter().filter(|&&used| used).count()
+        let first = self.columns[first].ids();
+        let keys = Keys::in_order(first.cells())
+            .unwrap_or_else(|| Keys::of(first.cells().iter().copied(), first.token_count()));
+        others.iter().fold(keys, |keys, &column| keys.with(self.columns[column].ids().cells()))
     }
 
     /// Names the given rows by their ids in `columns`, or else by their numbers.
-    pub(crate) fn names_of(&mut self, columns: &[usize], rows: &[u32]) -> Names {
+    pub(crate) fn names_of(&self, columns: &[usize], rows: &[u32]) -> Names {
         if columns.is_empty() && rows.len() != self.rows {
             return Names::numbered(self.rows).subset(rows);
         }
         let key = |&column: &usize| {
-            let column = &mut self.columns[column];
-            (column.identify(), rows.iter().map(|&row| column.cells()[row as usize]).collect())
+            let ids = self.columns[column].ids();
+            (ids.texts(), rows.iter().map(|&row| ids.cells()[row as usize]).collect())
         };
         Names::keyed(rows.len(), columns.iter().map(key).collect())
     }

@@ -3,23 +3,27 @@
 mod column;
 mod index;
 mod keys;
+pub(crate) mod list;
+mod naming;
+pub(crate) mod nested;
 mod origin;
 mod serial;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub(crate) use coincide_ratings::parts::Strings;
 pub use column::Column;
-pub(crate) use column::{ABSENT, EMPTY, SET_MARK, Token, UNCOMPUTED, UNKNOWN};
+pub(crate) use column::{ABSENT, EMPTY, Token, UNCOMPUTED, UNKNOWN};
 pub(crate) use index::Interner;
 pub(crate) use keys::Keys;
-pub(crate) use origin::Origin;
+pub(crate) use origin::{Origin, Runs};
 
-use crate::text::{clean, find_name, fold, listed, quoted};
-use crate::{Error, ErrorKind, Place, Result, limits};
+use crate::text::{clean, fold, quoted};
+use crate::{Error, ErrorKind, Message, Place, Result, limits};
 
 /// Tables with fewer cells are not worth a second thread.
 const PARALLEL_CELLS: usize = 20_000;
@@ -30,20 +34,36 @@ const PARALLEL_CELLS: usize = 20_000;
 pub struct Table {
     /// Empty while the header is still among the rows.
     pub(crate) names: Vec<String>,
-    /// With two header rows, the variable that stands above each column.
-    pub(crate) above: Vec<String>,
+    pub(crate) shape: Shape,
     pub(crate) columns: Vec<Column>,
     pub(crate) rows: usize,
     pub(crate) origin: Origin,
+    /// The column that names each row's file, if several files are stacked.
+    pub(crate) file_column: Option<usize>,
     /// The delimiter of a text file, which tells what its numbers may look like.
     pub(crate) delimiter: Option<u8>,
-    /// Whether each column was a row of the file, so that `origin` is indexed by column.
-    pub(crate) transposed: bool,
-    /// The columns that are a data frame's index.
-    pub(crate) index: Vec<String>,
-    /// The columns whose type lists their categories in order.
-    pub(crate) orders: Vec<(String, Vec<String>)>,
+    /// The cells of a sheet that are merged across columns: each one's row, and the columns.
+    pub(crate) merged: Vec<(usize, Range<usize>)>,
+    /// In a table made from another's columns, the name that each row's cell had in each column.
+    pub(crate) former_names: Vec<Runs<String>>,
 }
+
+/// What the source says about a table as a whole.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Shape {
+    #[default]
+    Plain,
+    /// An array: no header, and by convention no ids.
+    Unnamed,
+    /// Records under keys, where neither level is known to be the units.
+    Keyed,
+    /// Each name is two header cells, joined by [`LEVELS`].
+    TwoHeaders,
+    LabelStudio,
+}
+
+/// Stands between the upper and the lower part of a name in two header rows.
+pub(crate) const LEVELS: &str = " / ";
 
 impl Table {
     /// Collects named columns. Shorter ones are filled up with empty cells.
@@ -56,49 +76,71 @@ impl Table {
         table
     }
 
+    /// Collects the columns of an array, which have no names and are all raters unless options say otherwise.
+    pub fn unnamed(columns: impl IntoIterator<Item = Column>) -> Self {
+        let names = (1..).map(|number: usize| number.to_string());
+        Self { shape: Shape::Unnamed, ..Self::new(names.zip(columns)) }
+    }
+
     /// Returns the number of cells.
     pub fn cells(&self) -> usize {
         self.rows * self.columns.len()
     }
 
-    /// Marks a column as a data frame's index, which holds names and never ratings.
-    pub fn mark_index(&mut self, column: &str) {
-        self.index.push(clean(column).into());
-    }
-
-    /// Gives a column's categories in their order. They apply if it holds ratings, and no others are declared.
-    pub fn mark_order(&mut self, column: &str, categories: Vec<String>) {
-        self.orders.push((clean(column).into(), categories));
-    }
-
     /// Sets the variable that stands above each column, as the first of two header rows would.
     pub fn mark_variables(&mut self, variables: Vec<String>) {
-        self.above = variables;
-        self.above.resize(self.columns.len(), String::new());
+        for (name, variable) in self.names.iter_mut().zip(variables).filter(|(_, above)| !above.is_empty()) {
+            *name = format!("{variable}{LEVELS}{name}");
+        }
+        self.shape = Shape::TwoHeaders;
     }
 
-    /// Returns the order that a variable's columns bring with them: the longest, if the others follow it.
+    /// Adds a column of full length, and returns its position.
+    pub(crate) fn push(&mut self, name: &str, mut column: Column) -> usize {
+        column.seal();
+        self.names.push(name.to_owned());
+        self.columns.push(column);
+        self.columns.len() - 1
+    }
+
+    /// Returns the order that some columns bring with them: the longest, if the others follow it.
     pub(crate) fn order_of(&self, columns: &[usize]) -> Result<Option<Vec<String>>> {
-        let applies =
-            |name: &String| self.transposed || columns.iter().any(|&column| self.name(column) == *name);
-        let mut orders = self.orders.iter().filter(|order| applies(&order.0));
-        let Some((name, longest)) = orders.clone().max_by_key(|order| order.1.len()) else { return Ok(None) };
+        let order = |&column: &usize| Some((column, self.columns[column].declared.order.as_ref()?));
+        let mut orders = columns.iter().filter_map(order);
+        let Some((first, longest)) = orders.clone().max_by_key(|(_, order)| order.len()) else {
+            return Ok(None);
+        };
         let follows = |order: &[String]| {
             let mut rest = longest.iter();
             order.iter().all(|category| rest.any(|other| other == category))
         };
-        match orders.find(|order| !follows(&order.1)) {
-            Some((other, _)) => Err(Error::new(
+        let Some((other, _)) = orders.find(|(_, order)| !follows(order)) else {
+            return Ok(Some(longest.clone()));
+        };
+        let [first, other] = [first, other].map(|column| quoted(self.name(column)));
+        Err(self
+            .error(
                 ErrorKind::Ambiguous,
-                format!(
-                    "the columns {} and {} order their categories differently",
-                    quoted(name),
-                    quoted(other)
-                ),
+                format!("the columns {first} and {other} order their categories differently"),
             )
-            .help("give one order with --categories")),
-            None => Ok(Some(longest.clone())),
-        }
+            .help(crate::message!("give one order with ", ["categories"])))
+    }
+
+    /// Returns the rows of each file.
+    pub(crate) fn files(&self) -> Vec<Range<usize>> {
+        let mut starts: Vec<usize> =
+            self.origin.files.iter().map(|(row, _)| row).chain([0, self.rows]).collect();
+        starts.sort_unstable();
+        starts.dedup();
+        starts.windows(2).map(|ends| ends[0]..ends[1]).collect()
+    }
+
+    /// Lists the files that have a column, by their positions.
+    pub(crate) fn files_with(&self, column: usize) -> Vec<usize> {
+        let cells = self.columns[column].cells();
+        let has =
+            |(_, rows): &(usize, Range<usize>)| cells[rows.clone()].iter().any(|&token| token != ABSENT);
+        self.files().into_iter().enumerate().filter(has).map(|(file, _)| file).collect()
     }
 
     /// Adds columns until there are `width`, with `token` in the rows so far.
@@ -126,7 +168,7 @@ impl Table {
     /// by name, others by position.
     pub(crate) fn append(&mut self, other: &Self, lines: u32) -> Result<()> {
         let mut sources: Vec<Option<&Column>> = other.columns.iter().map(Some).collect();
-        if other.names != self.names || other.above != self.above {
+        if other.names != self.names {
             sources = self.align(other);
         }
         let filler = if self.names.is_empty() { EMPTY } else { ABSENT };
@@ -135,6 +177,7 @@ impl Table {
         self.origin.append(&other.origin, self.rows, lines);
         self.rows += other.rows;
         self.delimiter = self.delimiter.or(other.delimiter);
+        self.shape = self.shape.max(other.shape);
         let rows = self.rows;
         self.columns.par_iter_mut().enumerate().with_min_len(other.columns_per_task()).try_for_each(
             |(index, column)| {
@@ -147,20 +190,17 @@ impl Table {
 
     /// Finds the column of `other` for each of ours, adding the names that we lack.
     fn align<'a>(&mut self, other: &'a Self) -> Vec<Option<&'a Column>> {
-        let key = |table: &Self, index: usize| {
-            (table.above.get(index).map(|name| fold(name)).unwrap_or_default(), fold(&table.names[index]))
-        };
-        let two_headers = !self.above.is_empty() || !other.above.is_empty();
-        self.above.resize(if two_headers { self.names.len() } else { 0 }, String::new());
-        let mut free: HashMap<_, Vec<usize>> = HashMap::default();
-        (0..self.names.len()).rev().for_each(|index| free.entry(key(self, index)).or_default().push(index));
+        let key = |table: &Self, index: usize| fold(&table.names[index]);
+        let mut free: HashMap<String, Vec<usize>> = HashMap::default();
+        for index in (0..self.names.len()).rev() {
+            free.entry(key(self, index)).or_default().push(index);
+        }
         let mut sources = vec![None; self.names.len()];
         for (index, column) in other.columns.iter().enumerate() {
             if let Some(ours) = free.get_mut(&key(other, index)).and_then(Vec::pop) {
                 sources[ours] = Some(column);
             } else {
                 self.names.push(other.names[index].clone());
-                self.above.extend(two_headers.then(|| other.above.get(index).cloned().unwrap_or_default()));
                 sources.push(Some(column));
             }
         }
@@ -180,107 +220,53 @@ impl Table {
         let kept =
             removed.iter().zip(ends).map(|(gone, end)| gone + 1..end).filter(|range| !range.is_empty());
         let per_task = self.columns_per_task();
-        self.columns.par_iter_mut().with_min_len(per_task).for_each(|column| {
-            let (cells, mut length) = (column.cells_mut(), first);
-            for range in kept.clone() {
-                cells.copy_within(range.clone(), length);
-                length += range.len();
-            }
-            cells.truncate(length);
-        });
+        self.columns.par_iter_mut().with_min_len(per_task).filter(|column| !column.is_empty()).for_each(
+            |column| {
+                let (cells, mut length) = (column.cells_mut(), first);
+                for range in kept.clone() {
+                    cells.copy_within(range.clone(), length);
+                    length += range.len();
+                }
+                cells.truncate(length);
+            },
+        );
         self.rows -= removed.len();
         self.origin.remove(removed);
+        for names in &mut self.former_names {
+            *names = names.without(removed, |name, _| name.clone());
+        }
     }
 
     pub(crate) fn text(&self, row: usize, column: usize) -> Cow<'_, str> {
         self.columns[column].cell(row).text()
     }
 
-    /// Returns a column's name for messages.
-    pub(crate) fn name(&self, column: usize) -> String {
-        match (self.above.get(column).filter(|above| !above.is_empty()), self.names.get(column)) {
-            (Some(above), Some(name)) if !name.is_empty() => format!("{above} / {name}"),
-            (None, Some(name)) if !name.is_empty() => name.clone(),
-            _ => (column + 1).to_string(),
-        }
-    }
-
-    /// Finds a column by name, or by its number from 1 if it has no name.
-    pub(crate) fn find(&self, wanted: &str) -> Result<usize> {
-        let names: Vec<String> = (0..self.columns.len()).map(|column| self.name(column)).collect();
-        let found = Some(find_name(&names, wanted)).filter(|found| !found.is_empty());
-        match found.unwrap_or_else(|| find_name(&self.names, wanted))[..] {
-            [column] => Ok(column),
-            [] => Err(self
-                .error(ErrorKind::NotFound, format!("there is no column {}", quoted(wanted)))
-                .help(format!("the columns are {}", listed(names.iter().map(quoted))))),
-            _ => Err(self.repeated_name(wanted)),
-        }
-    }
-
-    pub(crate) fn repeated_name(&self, name: &str) -> Error {
-        self.error(ErrorKind::Duplicate, format!("more than one column is named {}", quoted(name)))
-            .help("give each its own name; if one header row names variables and the next raters, pass --header-rows 2")
-    }
-
-    pub(crate) fn find_all(&self, wanted: &[String]) -> Result<Vec<usize>> {
-        let columns = wanted.iter().map(|name| self.find(name)).collect::<Result<Vec<_>>>()?;
-        match (1..columns.len()).find(|&i| columns[..i].contains(&columns[i])) {
-            Some(repeat) => {
-                Err(Error::new(ErrorKind::Options, format!("{} is listed twice", quoted(&wanted[repeat]))))
-            }
-            None => Ok(columns),
-        }
-    }
-
-    pub(crate) fn file_and_line(&self, row: usize, column: usize) -> (std::sync::Arc<str>, u32) {
-        let index = if self.transposed { column } else { row };
-        (self.origin.file(index), self.origin.line(index))
+    /// Returns the texts in a row, without its empty cells.
+    pub(crate) fn texts(&self, row: usize) -> Vec<String> {
+        let filled = self.columns.iter().filter(|column| column.is_filled(row));
+        filled.map(|column| column.cell(row).text().into_owned()).collect()
     }
 
     pub(crate) fn place(&self, row: usize, column: Option<usize>) -> Place {
-        let (file, line) = self.file_and_line(row, column.unwrap_or(0));
-        let name = |column| {
-            if self.transposed { self.text(row, self.columns.len() - 1).into() } else { self.name(column) }
+        let file = self.origin.file(row);
+        let name = |column: usize| {
+            let former = self.former_names.get(column).and_then(|names| names.get(row));
+            former.cloned().unwrap_or_else(|| self.name(column))
         };
         Place {
             file: (!file.is_empty()).then(|| file.to_string()),
-            line: Some(line),
+            line: Some(self.origin.line(row)),
             column: column.map(name),
         }
     }
 
     /// Starts an error about the table as a whole.
-    pub(crate) fn error(&self, kind: ErrorKind, problem: impl Into<String>) -> Error {
+    pub(crate) fn error(&self, kind: ErrorKind, problem: impl Into<Message>) -> Error {
         Error::new(kind, problem).at(self.whole())
     }
 
     /// Returns the place of a fault that has no line.
     pub(crate) fn whole(&self) -> Place {
         Place { line: None, ..self.place(0, None) }
-    }
-
-    /// Turns the `kept` columns into rows. Each row becomes a column with the name in `names`, and
-    /// the old column names form one more column at the end.
-    pub(crate) fn transpose(&self, kept: &[usize], names: Vec<String>) -> Self {
-        let mut columns = vec![Column::default(); self.rows + 1];
-        for &column in kept {
-            (0..self.rows).for_each(|row| columns[row].push_from(&self.columns[column], row));
-            columns[self.rows].push_text(&self.name(column));
-        }
-        let names = names.into_iter().chain([String::new()]).collect();
-        let (origin, delimiter) = (self.origin.clone(), self.delimiter);
-        let is_kept = |order: &&(String, _)| kept.iter().any(|&column| self.name(column) == order.0);
-        let orders = self.orders.iter().filter(is_kept).cloned().collect();
-        Self {
-            names,
-            columns,
-            rows: kept.len(),
-            origin,
-            delimiter,
-            transposed: true,
-            orders,
-            ..Self::default()
-        }
     }
 }

@@ -32,7 +32,7 @@ impl<T: PartialEq> Runs<T> {
 
     /// Closes the gaps left by the ascending `removed` rows. `shift` adapts a value to the number
     /// of rows removed before it.
-    fn without(&self, removed: &[usize], shift: impl Fn(&T, usize) -> T) -> Self {
+    pub fn without(&self, removed: &[usize], shift: impl Fn(&T, usize) -> T) -> Self {
         let mut starts: Vec<usize> =
             self.iter().map(|run| run.0).chain(removed.iter().map(|row| row + 1)).collect();
         starts.sort();
@@ -78,6 +78,18 @@ impl Origin {
         for (row, _) in other.lines.iter() {
             self.set_line(rows + row, other.line(row).saturating_add(lines));
         }
+    }
+
+    /// Returns the origin of a table whose rows are the given ones of this table.
+    pub fn of_rows(&self, rows: impl IntoIterator<Item = usize>) -> Self {
+        let mut origin = Self::default();
+        for (new, old) in rows.into_iter().enumerate() {
+            origin.set_line(new, self.line(old));
+            if self.files.get(old) != origin.files.0.last().map(|(_, file)| file) {
+                origin.files.set(new, self.file(old));
+            }
+        }
+        origin
     }
 
     pub fn remove(&mut self, rows: &[usize]) {

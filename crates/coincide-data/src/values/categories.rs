@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::numbers;
+use super::{likeness, numbers, quantities};
 use crate::table::Token;
 use crate::text::{clean, quoted};
-use crate::{Case, Error, ErrorKind, Level, Result, Scale};
+use crate::{Case, Error, ErrorKind, Level, Result, Scale, message};
 
 pub(super) struct Categories {
     pub labels: Vec<String>,
@@ -13,15 +13,17 @@ pub(super) struct Categories {
     numbers: Vec<Option<f64>>,
     exact: HashMap<String, u32>,
     by_number: HashMap<u64, u32>,
-    /// Lower-case forms that only one category has.
+    /// The likenesses that only one category has.
     folded: HashMap<String, Option<u32>>,
 }
 
 impl Categories {
     pub fn new(declared: &[String], case: Option<Case>) -> Result<Self> {
         let labels: Vec<String> = declared.iter().map(|label| clean(label).into_owned()).collect();
-        let mut numbers: Vec<_> =
-            labels.iter().map(|label| numbers::loosely(Token::Text(label)).map(|x| x + 0.0)).collect();
+        let number = |label: &String| {
+            numbers::loosely(Token::Text(label)).or_else(|| Some(quantities::parse(label)?.1))
+        };
+        let mut numbers: Vec<_> = labels.iter().map(|label| number(label).map(|x| x + 0.0)).collect();
         let mut by_number: HashMap<u64, u32> =
             numbers.iter().zip(0..).filter_map(|(x, i)| Some(((*x)?.to_bits(), i))).collect();
         if by_number.len() < numbers.iter().flatten().count() {
@@ -30,7 +32,8 @@ impl Categories {
         }
         let (mut exact, mut folded) = (HashMap::default(), HashMap::default());
         let faulty = |problem: String| {
-            Err(Error::new(ErrorKind::Options, problem).help("list each value once in --categories"))
+            Err(Error::new(ErrorKind::Options, problem)
+                .help(message!("list each value once in ", ["categories"])))
         };
         for (label, index) in labels.iter().zip(0..) {
             if label.is_empty() {
@@ -40,7 +43,7 @@ impl Categories {
                 return faulty(format!("the category {} is declared twice", quoted(label)));
             }
             if case != Some(Case::Keep) {
-                folded.entry(label.to_lowercase()).and_modify(|only| *only = None).or_insert(Some(index));
+                folded.entry(likeness(label)).and_modify(|only| *only = None).or_insert(Some(index));
             }
         }
         if labels.is_empty() {
@@ -55,7 +58,7 @@ impl Categories {
     }
 
     pub fn of_text(&self, text: &str) -> Option<u32> {
-        self.exact.get(text).copied().or_else(|| *self.folded.get(&text.to_lowercase())?)
+        self.exact.get(text).copied().or_else(|| *self.folded.get(&likeness(text))?)
     }
 
     /// Numbers stand for themselves. Labels stand for their positions, and so do ordinal codes

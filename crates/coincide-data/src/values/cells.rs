@@ -7,9 +7,12 @@ use rayon::prelude::*;
 
 use super::missing::Markers;
 use super::numbers::{self, Evidence};
+use super::quantities::{self, Form};
 use crate::table::{EMPTY, Interner, Token, UNCOMPUTED};
-use crate::text::{clean, count, fold, listed, quoted};
-use crate::{Case, Coding, Decimal, Error, ErrorKind, Place, Result, Table};
+use crate::text::{clean, fold};
+use crate::{
+    Answer, Case, Coding, Counted, Decimal, Doubt, Error, ErrorKind, Level, Message, Place, Result, Table,
+};
 
 /// What a token is, if it is not a number or a word with that index.
 pub(super) const NUMBER: u32 = u32::MAX;
@@ -28,6 +31,8 @@ pub(super) struct Cells<'a> {
     pub numbers: Vec<f64>,
     pub kinds: Vec<u32>,
     pub words: Interner,
+    /// The form of the words that were read as numbers.
+    pub form: Option<Form>,
 }
 
 impl<'a> Cells<'a> {
@@ -42,14 +47,22 @@ impl<'a> Cells<'a> {
             .iter()
             .for_each(|&column| starts.push(starts[starts.len() - 1] + table.columns[column].token_count()));
         let kinds = vec![NOTHING; counts.len()];
-        let mut cells =
-            Self { table, columns, starts, counts, numbers: Vec::new(), kinds, words: Interner::default() };
+        let mut cells = Self {
+            table,
+            columns,
+            starts,
+            counts,
+            numbers: Vec::new(),
+            kinds,
+            words: Interner::default(),
+            form: None,
+        };
         cells.classify(coding)?;
         Ok(cells)
     }
 
     fn classify(&mut self, coding: &Coding) -> Result<()> {
-        let as_text = coding.separator.is_some();
+        let as_text = coding.separator.as_ref().is_some_and(|separator| !separator.is_empty());
         let decimal =
             if coding.decimal.is_some() || as_text { coding.decimal } else { self.decimal_mark(coding)? };
         let number_of = |token: Token<'_>| match (token, decimal) {
@@ -73,7 +86,9 @@ impl<'a> Cells<'a> {
             if number.is_nan() {
                 token = self.token(index);
             }
-            if let Some(replacement) = recodes.of(token) {
+            let is_blank = token == Token::Text("") && self.locate(index).1 == EMPTY;
+            let replacement = if is_blank { coding.blank.as_deref() } else { None };
+            if let Some(replacement) = replacement.or_else(|| recodes.of(token)) {
                 token = Token::Text(replacement);
                 *number = numbers::loosely(token).unwrap_or(f64::NAN);
             }
@@ -98,7 +113,32 @@ impl<'a> Cells<'a> {
         }
         self.numbers = numbers;
         self.count_truth_values(coding);
+        if coding.categories.is_none() && coding.level != Some(Level::Nominal) && !as_text {
+            self.count_quantities();
+        }
         Ok(())
+    }
+
+    /// Makes numbers of percentages, durations or dates, if most cells have one such form.
+    fn count_quantities(&mut self) {
+        let parsed: Vec<Option<(Form, f64)>> = self.words.strings.iter().map(quantities::parse).collect();
+        let Some(&(form, _)) = parsed.iter().flatten().next() else { return };
+        let number_of = |index: usize| {
+            let (own, number) = (*parsed.get(self.kinds[index] as usize)?)?;
+            (own == form).then_some((index, number))
+        };
+        let numbers: Vec<(usize, f64)> = self.rated().filter_map(number_of).collect();
+        // Beside 20%, a bare 0.2 or 20 could mean either.
+        let has_bare_numbers = self.numbers.iter().any(|number| number.abs() > 0.0);
+        let cells = self.cell_count(numbers.iter().map(|&(index, _)| index));
+        if has_bare_numbers || 3 * cells < 2 * self.cell_count(self.rated()) {
+            return;
+        }
+        for (index, number) in numbers {
+            self.numbers[index] = number;
+            self.kinds[index] = NUMBER;
+        }
+        self.form = Some(form);
     }
 
     /// Beside 1 and 0, true and false are those numbers.
@@ -128,16 +168,6 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// Finds two tokens of one column, such as 1.1 and 1.10, that are one number and may be two codes.
-    pub fn twin_codes(&self, codes: &[u32]) -> Option<[usize; 2]> {
-        let mut seen = HashMap::default();
-        let mut fractions = self.rated().filter(|&index| self.numbers[index].fract().abs() > 0.0);
-        fractions.find_map(|index| {
-            let first = *seen.entry((self.locate(index).0, codes[index])).or_insert(index);
-            (self.text(first).len() != self.text(index).len()).then_some([first, index])
-        })
-    }
-
     fn decimal_mark(&self, coding: &Coding) -> Result<Option<Decimal>> {
         let mut evidence = Evidence::new();
         for (&column, &start) in self.columns.iter().zip(&self.starts) {
@@ -153,9 +183,17 @@ impl<'a> Cells<'a> {
             if coding.categories.iter().flatten().any(|category| *category == text) {
                 return Ok(Some(Decimal::Point));
             }
-            Err(self.error(ErrorKind::Ambiguous, index, format!("{} can be read in more than one way", quoted(text))).help(
-                "pass --decimal comma if 1,5 is one and a half, --decimal point if 1.5 is, or --separator , if a cell lists several labels",
-            ))
+            let decimal =
+                |meaning, mark| Answer::coding(meaning, Coding { decimal: Some(mark), ..Coding::default() });
+            let mut answers = vec![
+                decimal("1,5 is one and a half", Decimal::Comma),
+                decimal("1.5 is one and a half", Decimal::Point),
+            ];
+            if text.contains(',') {
+                let sets = Coding { separator: Some(",".into()), ..Coding::default() };
+                answers.push(Answer::coding("a cell lists several labels", sets));
+            }
+            Err(self.ask(index, Doubt::Decimal { number: text.into() }, answers))
         })
     }
 
@@ -200,17 +238,47 @@ impl<'a> Cells<'a> {
         tokens.into_iter().map(|index| u64::from(self.counts[index])).sum()
     }
 
-    pub fn has_empty_cells(&self) -> bool {
-        self.starts[..self.columns.len()].iter().any(|&start| self.counts[start + EMPTY as usize] > 0)
+    /// Returns the number of columns.
+    pub fn width(&self) -> usize {
+        self.columns.len()
     }
 
-    /// Describes some tokens with their counts, such as `"NA" (3 cells)`.
-    pub fn describe(&self, tokens: impl IntoIterator<Item = usize>) -> String {
+    pub fn column_of(&self, index: usize) -> usize {
+        self.locate(index).0
+    }
+
+    pub fn of_kind(&self, kind: u32) -> Vec<usize> {
+        (0..self.kinds.len()).filter(|&index| self.kinds[index] == kind).collect()
+    }
+
+    /// Returns the tokens of empty cells.
+    pub fn blanks(&self) -> Vec<usize> {
+        let empty = self.starts[..self.width()].iter().map(|start| start + EMPTY as usize);
+        empty.filter(|&index| self.counts[index] > 0).collect()
+    }
+
+    /// Counts the cells of each text among some tokens.
+    pub fn counted(&self, tokens: impl IntoIterator<Item = usize>) -> Vec<Counted> {
         let mut totals = std::collections::BTreeMap::new();
-        tokens
-            .into_iter()
-            .for_each(|index| *totals.entry(self.text(index)).or_insert(0) += u64::from(self.counts[index]));
-        listed(totals.iter().map(|(text, &cells)| format!("{} ({})", quoted(text), count(cells, "cell"))))
+        for index in tokens {
+            *totals.entry(self.text(index)).or_insert(0) += u64::from(self.counts[index]);
+        }
+        totals.into_iter().map(|(text, cells)| Counted { text: text.into(), cells }).collect()
+    }
+
+    /// Returns the distinct texts of some tokens.
+    pub fn texts(&self, tokens: impl IntoIterator<Item = usize>) -> Vec<String> {
+        self.counted(tokens).into_iter().map(|counted| counted.text).collect()
+    }
+
+    /// Offers to read `texts` as missing. A list replaces the defaults, so it names the markers in use too.
+    pub fn as_missing(&self, meaning: &'static str, texts: &[String], coding: &Coding) -> Answer {
+        let markers = coding.missing.clone().unwrap_or_else(|| self.texts(self.of_kind(MARKER)));
+        Answer::coding(meaning, Coding { missing: Some([&markers, texts].concat()), ..Coding::default() })
+    }
+
+    pub fn ask(&self, index: usize, doubt: Doubt, answers: impl IntoIterator<Item = Answer>) -> Error {
+        Error::ask(doubt, answers).at(self.place(index))
     }
 
     /// Returns, of some tokens, the one that stands first in the table.
@@ -234,19 +302,19 @@ impl<'a> Cells<'a> {
         self.table.place(row.unwrap_or(0), Some(column))
     }
 
-    pub fn error(&self, kind: ErrorKind, index: usize, problem: impl Into<String>) -> Error {
+    pub fn error(&self, kind: ErrorKind, index: usize, problem: impl Into<Message>) -> Error {
         Error::new(kind, problem).at(self.place(index))
     }
 }
 
-struct Recodes<'a> {
+pub(crate) struct Recodes<'a> {
     numbers: Vec<(f64, &'a str)>,
     words: HashMap<String, &'a str>,
     keep_case: bool,
 }
 
 impl<'a> Recodes<'a> {
-    fn new(coding: &'a Coding) -> Self {
+    pub fn new(coding: &'a Coding) -> Self {
         let mut recodes = Self {
             numbers: Vec::new(),
             words: HashMap::default(),
@@ -264,7 +332,7 @@ impl<'a> Recodes<'a> {
         recodes
     }
 
-    fn of(&self, token: Token<'_>) -> Option<&'a str> {
+    pub fn of(&self, token: Token<'_>) -> Option<&'a str> {
         match token {
             Token::Number(number) => {
                 self.numbers.iter().find(|recode| recode.0 == number).map(|recode| recode.1)

@@ -2,16 +2,14 @@
 
 use foldhash::HashMap;
 
-use crate::text::{listed, quoted};
-use crate::{Case, Error, ErrorKind, Result};
+use crate::{Answer, Case, Coding, Doubt, Error, Note, Result};
 
 /// Returns, for each of some distinct names with their counts, the index of the name that stands
 /// for it: its most frequent spelling. Merges are added to `notes`.
 pub(crate) fn merge_case(
     names: &[(&str, u64)],
     case: Option<Case>,
-    what: &str,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Result<Vec<usize>> {
     let mut chosen: Vec<usize> = (0..names.len()).collect();
     if case == Some(Case::Keep) {
@@ -27,55 +25,37 @@ pub(crate) fn merge_case(
     let mut described = Vec::new();
     for (_, mut group) in merged {
         group.sort_by_key(|&index| (std::cmp::Reverse(names[index].1), names[index].0));
-        let spelled: Vec<String> = group.iter().map(|&index| quoted(names[index].0)).collect();
+        let spelled: Vec<String> = group.iter().map(|&index| names[index].0.to_owned()).collect();
         let letters: Vec<&str> = group.iter().map(|&index| names[index].0.trim_end_matches('.')).collect();
         if case.is_none()
             && letters[0].chars().count() == 1
             && letters.iter().any(|letter| *letter != letters[0])
         {
-            return Err(Error::new(
-                ErrorKind::Ambiguous,
-                format!("the {what} {} differ only in case", spelled.join(" and ")),
-            )
-            .help("pass --case fold if they are the same, or --case keep if they are not"));
+            let answer =
+                |meaning, case| Answer::coding(meaning, Coding { case: Some(case), ..Coding::default() });
+            let answers = [answer("they are the same", Case::Fold), answer("they are different", Case::Keep)];
+            return Err(Error::ask(Doubt::Case { names: spelled }, answers));
         }
         group.iter().for_each(|&index| chosen[index] = group[0]);
-        described.push(spelled.join(" = "));
+        described.push(spelled);
     }
     if !described.is_empty() {
-        notes.push(format!(
-            "Merged {what} that differ only in case, spacing or a final full stop: {}.",
-            listed(described)
-        ));
+        notes.push(Note::Merged { spellings: described });
     }
     Ok(chosen)
 }
 
-/// Returns what is left of a name without its case, its runs of spaces and its final full stop.
-fn likeness(name: &str) -> String {
-    let name = name
-        .strip_suffix('.')
-        .filter(|rest| rest.ends_with(char::is_alphabetic))
-        .unwrap_or(name)
-        .to_lowercase();
-    if name.contains(char::is_whitespace) {
-        name.split_whitespace().collect::<Vec<_>>().join(" ")
-    } else {
-        name
-    }
-}
-
-/// Splits a list as Python or JSON prints it, such as `['a', 'b']`.
-pub(super) fn bracketed_list(text: &str) -> Option<Vec<&str>> {
-    let mut rest = text.strip_prefix('[')?.strip_suffix(']')?.trim();
-    if rest.split(',').all(|item| item.trim().parse::<f64>().is_ok()) && rest.contains(',') {
-        return Some(rest.split(',').collect());
-    }
-    let mut members = Vec::new();
-    while let Some(quote) = rest.chars().next() {
-        let (member, after) = rest.strip_prefix(['"', '\''])?.split_once(quote)?;
-        members.push(member);
-        rest = after.trim_start_matches([',', ' ']);
-    }
-    Some(members)
+/// Returns what is left of a name without its case, its final full stop and its typography.
+pub(crate) fn likeness(name: &str) -> String {
+    let name = name.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphabetic)).unwrap_or(name);
+    let plain = |letter| match letter {
+        '\u{fe00}'..='\u{fe0f}' => None,
+        '‘' | '’' | 'ʼ' | '´' | '`' => Some('\''),
+        '“' | '”' | '„' => Some('"'),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+        '_' => Some(' '),
+        letter => Some(letter),
+    };
+    let name: String = name.to_lowercase().chars().filter_map(plain).collect();
+    name.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -3,17 +3,15 @@
 use super::numbers;
 use crate::table::Token;
 use crate::text::fold;
+use crate::{Coding, Level};
 
 /// Markers that are missing by default, in any letter case. `None` is a label.
 const MARKERS: [&str; 17] = [
     "na", "n/a", "nan", "null", ".", "<na>", "\\n", "#n/a", "#value!", "#div/0!", "#ref!", "#num!", "#name?",
     "#null!", "#spill!", "#nv", "#error!",
 ];
-/// Numbers that often stand for a missing value. The positive ones are suspect at ordered levels only.
-const USUAL_CODES: [f64; 7] = [-9.0, -99.0, -999.0, -9999.0, 99.0, 999.0, 9999.0];
-/// Codes that are suspect only beside a short scale.
-const RARER_CODES: [f64; 12] =
-    [-77.0, -88.0, -98.0, 66.0, 77.0, 88.0, 97.0, 98.0, 777.0, 888.0, 997.0, 998.0];
+/// A scale has at most this many codes at either end.
+const MOST_CODES: usize = 4;
 
 pub(crate) fn is_default_marker(text: &str) -> bool {
     text.len() <= 7
@@ -22,7 +20,7 @@ pub(crate) fn is_default_marker(text: &str) -> bool {
 }
 
 /// The missing markers in force.
-pub(super) struct Markers {
+pub(crate) struct Markers {
     /// `None` for the defaults.
     words: Option<Vec<String>>,
     numbers: Vec<f64>,
@@ -47,36 +45,67 @@ impl Markers {
     pub fn has_number(&self, number: f64) -> bool {
         self.numbers.contains(&number)
     }
-
-    /// Finds a usual missing code that lies far outside the other `numbers`, which ascend.
-    ///
-    /// Declaring markers settles the matter, unless they show that the data use such codes.
-    pub fn undeclared_code(&self, numbers: &[f64], ordered: bool) -> Option<f64> {
-        if self.words.is_some() && !self.numbers.iter().any(|number| USUAL_CODES.contains(number)) {
-            return None;
-        }
-        let plain =
-            || numbers.iter().filter(|number| !USUAL_CODES.contains(number) && !RARER_CODES.contains(number));
-        let is_short = numbers.len() < 30
-            && plain().count() > 1
-            && plain().all(|number| number.abs() <= 10.0 && number.fract() == 0.0);
-        let codes = [&USUAL_CODES[..], if is_short { &RARER_CODES } else { &[] }].concat();
-        let mut others = numbers.iter().copied().filter(|number| !codes.contains(number));
-        let low = others.next()?;
-        let high = others.next_back().unwrap_or(low);
-        let is_far = |&code: &f64| match code < 0.0 {
-            true => low >= 0.0 || low - code > high - low,
-            false => ordered && code - high > (high - low).max(code / 2.0),
-        };
-        codes
-            .iter()
-            .copied()
-            .filter(is_far)
-            .find(|code| numbers.binary_search_by(|x| x.total_cmp(code)).is_ok())
-    }
 }
 
-/// The codes among some numbers that are left out when the range of a column is judged.
-pub(crate) fn is_usual_code(number: f64) -> bool {
-    USUAL_CODES.contains(&number)
+/// Returns the [`codes`] that the options leave open. Declaring markers settles the matter, unless they
+/// show that the data use such codes.
+pub(crate) fn undeclared_codes(numbers: &[f64], coding: &Coding, level: Option<Level>) -> Vec<f64> {
+    let declared = Markers::new(coding.missing.as_deref());
+    let uses_codes = declared.numbers.iter().any(|&number| looks_like_code(number));
+    if declared.words.is_some() && !(uses_codes && numbers.len() <= super::suspects::LISTED_CATEGORIES) {
+        return Vec::new();
+    }
+    let mut codes = codes(numbers);
+    // Among nominal codes, 9 or 99 is as often "other".
+    codes.retain(|&code| code < 0.0 || level != Some(Level::Nominal));
+    codes
+}
+
+/// Finds, among distinct ascending numbers, those that a gap or their sign parts from the scale.
+pub(crate) fn codes(numbers: &[f64]) -> Vec<f64> {
+    let low = (1..=MOST_CODES.min(numbers.len().saturating_sub(1))).rev().find(|&count| {
+        let (codes, scale) = numbers.split_at(count);
+        are_low_codes(codes, scale)
+    });
+    let (low, rest) = numbers.split_at(low.unwrap_or(0));
+    let high = (rest.len().saturating_sub(MOST_CODES).max(2)..rest.len()).find(|&start| {
+        let (scale, codes) = rest.split_at(start);
+        are_high_codes(codes, scale)
+    });
+    [low, &rest[high.unwrap_or(rest.len())..]].concat()
+}
+
+/// Tells numbers such as 9, 88, 97, 9998, -1 and -99.
+fn looks_like_code(number: f64) -> bool {
+    if number.fract() != 0.0 || number.abs() > 1e9 {
+        return false;
+    }
+    let digits = number.abs().to_string().into_bytes();
+    let (last, leading) = (digits[digits.len() - 1], &digits[..digits.len() - 1]);
+    let is_run = leading.iter().all(|&digit| digit == b'9') || leading.iter().all(|&digit| digit == last);
+    (-9.0..0.0).contains(&number) || (last >= b'6' && is_run)
+}
+
+fn are_low_codes(codes: &[f64], scale: &[f64]) -> bool {
+    if !codes.iter().all(|&code| code < 0.0 && looks_like_code(code)) {
+        return false;
+    }
+    let ordinary = scale.iter().rev().find(|&&number| number < 10.0 || !looks_like_code(number));
+    let (low, high) = (scale[0], *ordinary.unwrap_or(&scale[0]));
+    let gap = low - codes[codes.len() - 1];
+    // A scale such as -2 to 2 reaches about as far on either side.
+    let is_lopsided = high > -2.0 * codes[0] || (gap > 2.0 && high != -codes[0]);
+    (low >= 0.0 && is_lopsided) || gap > (high - low).max(2.0)
+}
+
+fn are_high_codes(codes: &[f64], scale: &[f64]) -> bool {
+    let (low, high) = (scale[0], scale[scale.len() - 1]);
+    let gap = codes[0] - high;
+    let is_compact =
+        scale.len() > 2 && low.fract() == 0.0 && scale.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+    if !codes.iter().all(|&code| code > 0.0 && looks_like_code(code)) {
+        return is_compact && codes.len() == 1 && gap > (high - low).max(3.0);
+    }
+    let is_far = gap > (high - low).max(codes[0] / 2.0);
+    is_far || (is_compact && gap >= 2.0 && codes[0] >= 8.0 && high < 10.0)
 }

@@ -3,19 +3,34 @@
 mod categories;
 mod cells;
 mod labels;
-mod missing;
+pub(crate) mod missing;
 pub(crate) mod numbers;
+pub(crate) mod quantities;
 mod sets;
+mod suspects;
 
 use categories::Categories;
+pub(crate) use cells::Recodes;
 use cells::{Cells, MARKER, NUMBER};
-pub(crate) use labels::merge_case;
-use missing::Markers;
-pub(crate) use missing::{is_default_marker, is_usual_code};
+pub(crate) use labels::{likeness, merge_case};
+pub(crate) use missing::is_default_marker;
+use quantities::Form;
+use suspects::{LISTED_CATEGORIES, Suspects};
 
-use crate::table::Interner;
-use crate::text::{listed, option, quoted};
-use crate::{Coding, Error, ErrorKind, Invalid, Level, Result, Scale, Table, format_number};
+use crate::table::{Interner, list};
+use crate::text::{listed, quoted};
+use crate::{
+    Answer, Coding, Doubt, Error, ErrorKind, Invalid, Level, Note, Result, Scale, Table, format_number,
+    message,
+};
+
+/// What the values are read for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Analysis,
+    /// A codebook's draft, which marks suspected missing codes and goes on.
+    Draft,
+}
 
 /// The code of a cell without a rating.
 pub(crate) const MISSING: u32 = u32::MAX;
@@ -23,6 +38,7 @@ pub(crate) const MISSING: u32 = u32::MAX;
 pub(crate) const INVALID: u32 = u32::MAX - 1;
 
 /// A variable's scale, and the value of each token of its columns.
+#[derive(PartialEq)]
 pub(crate) struct Coded {
     pub scale: Scale,
     /// The length of the scale.
@@ -35,6 +51,12 @@ impl Coded {
     /// Returns the code of each token of the variable's column at `position`.
     pub fn of_column(&self, position: usize) -> &[u32] {
         &self.codes[self.starts[position]..self.starts[position + 1]]
+    }
+
+    /// Lists the codes of a sole column by its rows, in place of its tokens.
+    pub fn by_row(self, column: &crate::Column) -> Self {
+        let codes: Vec<u32> = column.cells().iter().map(|&token| self.codes[token as usize]).collect();
+        Self { starts: vec![0, codes.len()], codes, ..self }
     }
 }
 
@@ -49,59 +71,90 @@ pub(crate) fn code(
     columns: &[usize],
     coding: &Coding,
     needed: Option<Level>,
-    notes: &mut Vec<String>,
+    purpose: Purpose,
+    notes: &mut Vec<Note>,
 ) -> Result<Coded> {
     let cells = Cells::read(table, columns, coding)?;
     let level = coding.level.max(needed);
-    let ordered = level > Some(Level::Nominal);
+    check_structure(&cells)?;
     let draft = if sets::are_sets(&cells, coding) {
         sets::code(&cells, coding, notes)?
     } else if let Some(declared) = &coding.categories {
         declared_values(&cells, Categories::new(declared, coding.case)?, level, notes)
     } else if are_numbers(&cells, level) {
         let (scale, mut codes) = Scale::of_numbers(&cells.numbers);
-        cells.rated().filter(|&index| cells.is_word(index)).for_each(|index| codes[index] = INVALID);
-        if let Some([first, second]) =
-            (level == Some(Level::Nominal)).then(|| cells.twin_codes(&codes)).flatten()
-        {
-            let problem = format!(
-                "{} and {} are one number, but may be two codes",
-                quoted(cells.text(first)),
-                quoted(cells.text(second))
-            );
-            return Err(cells
-                .error(ErrorKind::Ambiguous, second, problem)
-                .help("list the codes in --categories: both to keep them apart, or one to merge them"));
+        for index in cells.rated().filter(|&index| cells.is_word(index)) {
+            codes[index] = INVALID;
         }
+        notes.extend(cells.form.map(|form| Note::Quantities { unit: form.unit() }));
         Draft { scale, codes }
     } else {
+        check_dates(&cells)?;
         labels(&cells, coding, notes)?
     };
 
     let invalid: Vec<usize> = (0..draft.codes.len()).filter(|&index| draft.codes[index] == INVALID).collect();
     if !invalid.is_empty() {
         if coding.invalid != Some(Invalid::Missing) {
-            return Err(invalid_values(&cells, &invalid, coding, &draft.scale, ordered));
+            return Err(invalid_values(&cells, &invalid, coding, &draft.scale, level));
         }
-        notes.push(format!("Invalid values read as missing: {}.", cells.describe(invalid)));
+        notes.push(Note::Invalid { values: cells.counted(invalid) });
     }
-    let markers: Vec<usize> = (0..cells.kinds.len()).filter(|&index| cells.kinds[index] == MARKER).collect();
+    let markers = cells.of_kind(MARKER);
     if !markers.is_empty() {
-        check_markers(&cells, &markers, coding, &draft.scale)?;
-        notes.push(format!("Read as missing: {}.", cells.describe(markers)));
+        notes.push(Note::Missing { values: cells.counted(markers) });
     }
-    check_scale(&draft.scale, coding, level).map_err(|(value, error)| {
-        let tokens: Vec<usize> =
-            cells.rated().filter(|&index| draft.codes[index] as usize == value).collect();
-        if tokens.is_empty() { error } else { error.at(cells.place(cells.first_of(&tokens))) }
-    })?;
+    let suspects = Suspects { cells: &cells, draft: &draft, coding, level };
+    if let Some(question) = suspects.question() {
+        return Err(question);
+    }
+    match (suspects.codes(), purpose) {
+        (codes, _) if codes.is_empty() => {}
+        (codes, Purpose::Draft) => notes.push(Note::Suspect { codes: cells.texts(codes) }),
+        (codes, Purpose::Analysis) => return Err(suspects.ask_about_codes(&codes)),
+    }
+    check_level(&cells, &draft, level)?;
     Ok(Coded { values: draft.scale.len(), scale: draft.scale, codes: draft.codes, starts: cells.starts })
+}
+
+/// Refuses spans and other lists of lists, which are no labels.
+fn check_structure(cells: &Cells<'_>) -> Result<()> {
+    let is_nested = |word: &str| {
+        list::is_nested(word) || word.starts_with("[[") || word.starts_with("[{") || word.starts_with("[(")
+    };
+    if !cells.words.strings.iter().any(is_nested) {
+        return Ok(());
+    }
+    let first = cells.rated().find(|&index| cells.is_word(index) && is_nested(&cells.label(index)));
+    Err(spans().at(cells.place(first.unwrap_or_default())))
+}
+
+pub(crate) fn spans() -> Error {
+    Error::new(ErrorKind::Format, "these are spans or other nested values, not ratings of given units")
+        .help("agreement on where spans start and end is not computed; give each token or sentence a row with its label")
+}
+
+fn check_dates(cells: &Cells<'_>) -> Result<()> {
+    let is_date = |&index: &usize| matches!(quantities::parse(&cells.label(index)), Some((Form::Date, _)));
+    match cells.rated().find(is_date) {
+        Some(date) if !cells.rated().all(|index| is_date(&index)) => {
+            let problem = format!("{} is a date among labels", quoted(cells.text(date)));
+            let remedy = message!(
+                "a spreadsheet turns codes such as 1-2 into dates; retype them as text, or give ",
+                ["recode"],
+                " or ",
+                ["categories"]
+            );
+            Err(cells.error(ErrorKind::InvalidValue, date, problem).help(remedy))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Words among numbers are mistakes, unless the numbers are a small part of the ratings.
 fn are_numbers(cells: &Cells<'_>, level: Option<Level>) -> bool {
     let words = cells.words.strings.len();
-    if words == 0 {
+    if words == 0 || cells.form.is_some() {
         return true;
     }
     let numbers = cells.cell_count(cells.rated().filter(|&index| cells.kinds[index] == NUMBER));
@@ -113,7 +166,7 @@ fn declared_values(
     cells: &Cells<'_>,
     categories: Categories,
     level: Option<Level>,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Draft {
     let (mut codes, mut respelled) = (vec![MISSING; cells.counts.len()], Vec::new());
     for index in cells.rated() {
@@ -131,12 +184,12 @@ fn declared_values(
         codes[index] = code.unwrap_or(INVALID);
     }
     if !respelled.is_empty() {
-        notes.push(format!("Matched to the categories regardless of case: {}.", cells.describe(respelled)));
+        notes.push(Note::Respelled { values: cells.counted(respelled) });
     }
     Draft { scale: categories.into_scale(level), codes }
 }
 
-fn labels(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<String>) -> Result<Draft> {
+fn labels(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<Note>) -> Result<Draft> {
     let (mut spellings, mut counts) = (Interner::default(), Vec::new());
     let mut codes = vec![MISSING; cells.counts.len()];
     for index in cells.rated() {
@@ -145,7 +198,7 @@ fn labels(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<String>) -> Result
         counts[codes[index] as usize] += u64::from(cells.counts[index]);
     }
     let spellings: Vec<(&str, u64)> = spellings.strings.iter().zip(counts).collect();
-    let chosen = merge_case(&spellings, coding.case, "labels", notes)
+    let chosen = merge_case(&spellings, coding.case, notes)
         .map_err(|error| error.in_file(&cells.table.origin.file(0)))?;
     let kept: Vec<&str> = chosen.iter().map(|&spelling| spellings[spelling].0).collect();
     let (scale, values) = Scale::of_labels(&kept);
@@ -160,114 +213,84 @@ fn invalid_values(
     invalid: &[usize],
     coding: &Coding,
     scale: &Scale,
-    ordered: bool,
+    level: Option<Level>,
 ) -> Error {
+    /// With more kinds of invalid value, no answer lists them.
+    const LISTED: usize = 12;
     let first = cells.first_of(invalid);
-    let (text, all) = (cells.text(first), cells.describe(invalid.iter().copied()));
-    let others = if cells.cell_count(invalid.iter().copied()) > 1 {
-        format!("; in all: {all}")
-    } else {
-        String::new()
-    };
-    let mut texts: Vec<String> =
-        invalid.iter().take(1000).map(|&index| cells.text(index).into_owned()).collect();
-    texts.sort();
-    texts.dedup();
-    texts.truncate(12);
-    let markers = option("missing", coding.missing.iter().flatten().chain(&texts));
-    let mut remedy =
-        format!("correct the file, or pass {markers} or --invalid missing to leave such cells out");
-    let problem = match &coding.categories {
-        Some(categories) => {
-            remedy += ", or add the value to --categories";
-            format!("is not among the categories {}", listed(categories))
-        }
+    let text = cells.text(first);
+    let fault = match &coding.categories {
+        Some(categories) => format!("is not among the categories {}", listed(categories)),
         None if text.parse::<f64>().is_ok_and(|number| !number.is_finite()) => {
             "is not a finite number".into()
         }
-        None => {
-            if !ordered && scale.len() <= 30 {
-                let numbers = scale.numbers().iter().map(|&number| format_number(number));
-                remedy += &format!(", or {} if all are labels", option("categories", numbers.chain(texts)));
-            }
-            "is not a number, though the other ratings are".into()
+        None => "is not a number, though the other ratings are".into(),
+    };
+    let mut problem = format!("{} {fault}", quoted(text));
+    if cells.cell_count(invalid.iter().copied()) > 1 {
+        problem += &format!("; in all: {}", listed(cells.counted(invalid.iter().copied())));
+    }
+
+    let texts = cells.texts(invalid.iter().copied());
+    let mut answers = Vec::new();
+    if texts.len() <= LISTED {
+        answers.push(cells.as_missing("they mark a missing rating", &texts, coding));
+    }
+    let leave_out = Coding { invalid: Some(Invalid::Missing), ..Coding::default() };
+    answers.push(Answer::coding("leave out every such cell", leave_out));
+    let known = coding
+        .categories
+        .clone()
+        .unwrap_or_else(|| scale.numbers().iter().copied().map(format_number).collect());
+    if level <= Some(Level::Nominal)
+        && known.len() + texts.len() <= LISTED_CATEGORIES
+        && scale.sets().is_empty()
+    {
+        let labels = Coding { categories: Some([known, texts].concat()), ..Coding::default() };
+        answers.push(Answer::coding("all are labels", labels));
+    }
+    cells
+        .ask(first, Doubt::Invalid { problem }, answers)
+        .help(message!("or correct the file, or give ", ["recode"]))
+}
+
+fn check_level(cells: &Cells<'_>, draft: &Draft, level: Option<Level>) -> Result<()> {
+    let scale = &draft.scale;
+    let error = |kind, value: usize, problem: String| {
+        let tokens: Vec<usize> =
+            cells.rated().filter(|&index| draft.codes[index] as usize == value).collect();
+        if tokens.is_empty() {
+            Error::new(kind, problem)
+        } else {
+            cells.error(kind, cells.first_of(&tokens), problem)
         }
     };
-    cells.error(ErrorKind::InvalidValue, first, format!("{} {problem}{others}", quoted(text))).help(remedy)
-}
-
-/// Among labels, `NA` may be one more, such as "not applicable", if gaps are left empty elsewhere.
-fn check_markers(cells: &Cells<'_>, markers: &[usize], coding: &Coding, scale: &Scale) -> Result<()> {
-    let settled = coding.missing.is_some()
-        || coding.categories.is_some()
-        || scale.is_numeric()
-        || !cells.has_empty_cells();
-    let is_doubtful =
-        |index: &usize| ["na", "n/a"].iter().any(|word| word.eq_ignore_ascii_case(&cells.text(*index)));
-    let doubtful: Vec<usize> = markers.iter().copied().filter(is_doubtful).collect();
-    if settled || doubtful.is_empty() {
-        return Ok(());
-    }
-    let first = cells.first_of(&doubtful);
-    let text = cells.text(first);
-    Err(cells
-        .error(
-            ErrorKind::Ambiguous,
-            first,
-            format!("{} may be a label, since other cells are left empty", quoted(&text)),
-        )
-        .help(format!(
-            "pass {} if it means no rating, or --missing= if it is a label",
-            option("missing", [text])
-        )))
-}
-
-/// Checks a scale against its level. An error comes with the value that shows it.
-pub(crate) fn check_scale(
-    scale: &Scale,
-    coding: &Coding,
-    level: Option<Level>,
-) -> std::result::Result<(), (usize, Error)> {
     if let Some(level) = level.filter(|&level| level > Level::Nominal && !scale.is_ordered()) {
-        let remedy = match scale.sets().is_empty() && scale.len() <= 30 {
-            true => format!(
-                "list them from lowest to highest, by rearranging {}",
-                option("categories", scale.labels())
-            ),
-            false => "pass --level nominal, or list labels from lowest to highest in --categories".into(),
+        let remedy = if scale.sets().is_empty() && scale.len() <= LISTED_CATEGORIES {
+            message!("list them from lowest to highest, by rearranging ", ["categories", scale.labels()])
+        } else {
+            message!(
+                "give ",
+                ["level", "nominal"],
+                ", or list labels from lowest to highest in ",
+                ["categories"]
+            )
         };
-        let problem = format!(
-            "the {level} level needs an order, but these are labels: {}",
-            listed(scale.labels().iter().map(quoted))
-        );
-        return Err((0, Error::new(ErrorKind::NeedsOrder, problem).help(remedy)));
+        let labels = listed(scale.labels().iter().map(quoted));
+        let problem = format!("the {level} level needs an order, but these are labels: {labels}");
+        return Err(error(ErrorKind::NeedsOrder, 0, problem).help(remedy));
     }
-    let numbers = scale.numbers();
-    let code =
-        Markers::new(coding.missing.as_deref()).undeclared_code(numbers, level != Some(Level::Nominal));
-    if let Some(code) = code.filter(|_| !scale.is_declared()) {
-        let markers = option("missing", coding.missing.iter().flatten().chain([&code.to_string()]));
-        let error = Error::new(
-            ErrorKind::Ambiguous,
-            format!("{code} lies far from the other values, and often stands for a missing one"),
-        )
-        .help(format!(
-            "pass {markers} if it does; if it is a rating, pass --missing= or list it in --categories"
-        ));
-        return Err((numbers.partition_point(|&number| number < code), error));
-    }
-    match numbers.iter().position(|&number| level == Some(Level::Ratio) && number < 0.0) {
+    match scale.numbers().iter().position(|&number| level == Some(Level::Ratio) && number < 0.0) {
         Some(value) => {
-            let error = Error::new(
-                ErrorKind::InvalidValue,
-                format!("{} is negative, which a ratio scale cannot be", scale.label(value)),
+            let problem = format!("{} is negative, which a ratio scale cannot be", scale.label(value));
+            let remedy = message!(
+                "give ",
+                ["level", "interval"],
+                ", or list it in ",
+                ["missing"],
+                " if it stands for a gap"
             );
-            Err((
-                value,
-                error.help(
-                    "use --level interval, or declare it with --missing if it stands for a missing value",
-                ),
-            ))
+            Err(error(ErrorKind::InvalidValue, value, problem).help(remedy))
         }
         None => Ok(()),
     }

@@ -1,40 +1,41 @@
 //! Variables whose values are sets of labels.
 
+use std::borrow::Cow;
+
 use super::categories::Categories;
 use super::cells::Cells;
-use super::labels::{bracketed_list, merge_case};
+use super::labels::merge_case;
 use super::{Draft, INVALID, MISSING, numbers};
-use crate::table::{Interner, SET_MARK};
+use crate::table::{Interner, list};
 use crate::text::clean;
-use crate::{Coding, Decimal, Result, Scale, format_number};
+use crate::{Coding, Decimal, Note, Result, Scale, format_number};
 
 pub(super) fn are_sets(cells: &Cells<'_>, coding: &Coding) -> bool {
-    let words = cells.words.strings.iter();
-    coding.separator.is_some()
-        || words.clone().any(|word| word.starts_with(SET_MARK))
-        || (words.len() > 0
-            && words.clone().all(|word| word.starts_with('['))
-            && words.clone().any(|word| bracketed_list(word).is_some()))
-}
-
-fn members<'a>(text: &'a str, separator: Option<&str>) -> Vec<&'a str> {
-    match (text.strip_prefix(SET_MARK), separator) {
-        (Some(marked), _) => marked.split(SET_MARK).collect(),
-        (None, Some(separator)) if !separator.is_empty() => {
-            bracketed_list(text).unwrap_or_else(|| text.split(separator).collect())
-        }
-        (None, _) => bracketed_list(text).unwrap_or_else(|| vec![text.trim_matches(['[', ']'])]),
+    let mut words = cells.words.strings.iter();
+    let are_printed = words.clone().all(|word| word.starts_with('['))
+        && words.clone().any(|word| list::entries(word).is_some());
+    match coding.separator.as_deref() {
+        None => are_printed || words.any(list::is_list),
+        Some("") => words.any(list::is_list),
+        Some(_) => true,
     }
 }
 
-pub(super) fn code(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<String>) -> Result<Draft> {
+fn members<'a>(text: &'a str, separator: Option<&str>) -> Vec<Cow<'a, str>> {
+    list::entries(text).unwrap_or_else(|| match separator {
+        Some(separator) if !separator.is_empty() => text.split(separator).map(Cow::from).collect(),
+        _ => vec![text.trim_matches(['[', ']']).into()],
+    })
+}
+
+pub(super) fn code(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<Note>) -> Result<Draft> {
     let (mut labels, mut counts) = (Interner::default(), Vec::new());
     let mut of_token = Vec::new();
     for index in cells.rated() {
         let mut set = Vec::new();
         for member in members(&cells.label(index), coding.separator.as_deref())
-            .into_iter()
-            .map(clean)
+            .iter()
+            .map(|member| clean(member))
             .filter(|m| !m.is_empty())
         {
             let member =
@@ -56,7 +57,7 @@ pub(super) fn code(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<String>) 
             .iter()
             .map(|(text, _)| Some(&*declared.labels[declared.of_text(text)? as usize]))
             .collect(),
-        None => merge_case(&spellings, coding.case, "labels", notes)?
+        None => merge_case(&spellings, coding.case, notes)?
             .into_iter()
             .map(|chosen| Some(spellings[chosen].0))
             .collect(),

@@ -3,15 +3,26 @@
 use crate::table::Token;
 use crate::text::{fold, listed, quoted};
 use crate::values::numbers::loosely;
-use crate::{Error, ErrorKind, Result, Table};
+use crate::{Error, ErrorKind, Note, Result, Table, message};
 
-/// Applies `COL=VALUE` or `COL!=VALUE`, and returns the column if it is now constant.
-pub(super) fn apply(table: &mut Table, condition: &str, notes: &mut Vec<String>) -> Result<Option<usize>> {
+/// Returns the name, whether the column must equal the value, and the value.
+fn parts(condition: &str) -> Result<(&str, bool, &str)> {
     let Some((name, value)) = condition.split_once('=') else {
         return Err(Error::new(ErrorKind::Options, format!("{} is not a condition", quoted(condition)))
-            .help("write --where COL=VALUE or --where COL!=VALUE"));
+            .help(message!("write ", ["where", "COL=VALUE"], " or ", ["where", "COL!=VALUE"])));
     };
-    let (name, equal) = name.strip_suffix('!').map_or((name, true), |name| (name, false));
+    Ok(name.strip_suffix('!').map_or((name, true, value), |name| (name, false, value)))
+}
+
+/// Returns the column that a condition has made constant.
+pub(crate) fn column_of(table: &Table, condition: &str) -> Result<Option<usize>> {
+    let (name, equal, _) = parts(condition)?;
+    equal.then(|| table.find(name)).transpose()
+}
+
+/// Applies `COL=VALUE` or `COL!=VALUE`.
+pub(super) fn apply(table: &mut Table, condition: &str, notes: &mut Vec<Note>) -> Result<()> {
+    let (name, equal, value) = parts(condition)?;
     let index = table.find(name)?;
     let column = &table.columns[index];
     let counts = column.counts();
@@ -32,16 +43,17 @@ pub(super) fn apply(table: &mut Table, condition: &str, notes: &mut Vec<String>)
                 ErrorKind::NotFound,
                 format!("no row has {} in the column {}", quoted(value), quoted(name)),
             )
-            .help(format!("correct --where; the values are {}", listed(values))));
+            .help(format!("the values are {}", listed(values))));
     };
     let removed: Vec<usize> =
         (0..table.rows).filter(|&row| matches[column.cells()[row] as usize] != equal).collect();
     if removed.len() == table.rows {
         return Err(table
             .error(ErrorKind::Empty, format!("no row meets {}", quoted(condition)))
-            .help("correct --where"));
+            .help(message!("correct ", ["where"])));
     }
-    notes.push(format!("Kept the {} of {} rows where {condition}.", table.rows - removed.len(), table.rows));
+    let kept = (table.rows - removed.len()) as u64;
+    notes.push(Note::Filtered { condition: condition.into(), kept, of: table.rows as u64 });
     table.remove_rows(&removed);
-    Ok(equal.then_some(index))
+    Ok(())
 }

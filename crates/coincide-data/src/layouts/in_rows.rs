@@ -1,0 +1,142 @@
+//! A row for each rater, and a column for each unit.
+
+use super::panel::{Panel, WEAK, is_far};
+use super::row_key::{RowKey, is_named};
+use super::{Candidate, Context, Standing};
+use crate::evidence::{Hint, Kind, TELLING_ROWS};
+use crate::mapping::{Mapping, Rated, RaterSource};
+use crate::table::Shape;
+use crate::{Doubt, Layout, Result};
+
+pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
+    let is_stated = context.states(Layout::RatersInRows);
+    let is_anonymous = context.rater == Some(RaterSource::Anonymous);
+    if !context.admits(Layout::RatersInRows)
+        || context.options.names.is_some()
+        || (!is_stated && (is_anonymous || context.units.is_some()))
+    {
+        return Ok(Vec::new());
+    }
+    let (mut mapping, rest) = with_raters(context)?;
+    let mut panel = match &context.values {
+        Some(columns) => Panel { columns: columns.clone(), ..Panel::default() },
+        None if context.table.shape == Shape::Unnamed => Panel { columns: rest, ..Panel::default() },
+        None => Panel::by_scale(context, &rest),
+    };
+    let Some(mut standing) = standing(context, &mapping, &panel) else { return Ok(Vec::new()) };
+    mapping.left_out.extend(&panel.left_out);
+    if context.values.is_none() {
+        doubt_outsiders(context, &mut panel);
+    }
+    if let (Standing::Clear, Some((_, doubt))) = (&standing, panel.doubts.first()) {
+        let (Doubt::OtherScale { column } | Doubt::Outsider { column, .. }) = doubt else {
+            return Ok(Vec::new());
+        };
+        standing = Standing::Likely(Doubt::NoUnit { column: column.clone() });
+    }
+    let variable = context.sole_variable();
+    let candidate = |columns: Vec<usize>| {
+        let rated = |&column: &usize| Rated {
+            unit: Some(context.table.name(column)),
+            ..Rated::new(column, &variable)
+        };
+        let mapping = Mapping { rated: columns.iter().map(rated).collect(), ..mapping.clone() };
+        Candidate { mapping, meaning: "a row for each rater", standing: standing.clone() }
+    };
+    Ok(vec![candidate(panel.undoubted()), candidate(panel.columns)])
+}
+
+/// Starts a mapping with the column that names each row's rater, and returns the other columns too.
+pub(super) fn with_raters(context: &Context<'_>) -> Result<(Mapping, Vec<usize>)> {
+    let key = RowKey::find(context, Layout::RatersInRows)?;
+    let is_who = |column: &usize| {
+        matches!(context.hint(*column), Hint::Who | Hint::WhoOrWhat)
+            && !context.evidence.tracks(*column, &context.free[context.free.len() / 2..])
+    };
+    let given = context.mapping(Layout::RatersInRows);
+    let id = key.mapping.units.first().copied().filter(|_| key.mapping.occasion == given.occasion);
+    let raters = match context.rater {
+        Some(RaterSource::Anonymous) => RaterSource::Row,
+        Some(source) => source,
+        None => {
+            let first = context.free.first().copied().filter(|&first| context.hint(first) == Hint::Who);
+            first
+                .or_else(|| context.free.iter().copied().find(is_who))
+                .or(id)
+                .map_or(RaterSource::Row, RaterSource::Column)
+        }
+    };
+    let mut rest = if key.mapping.occasion == given.occasion { key.rest } else { context.free.clone() };
+    rest.retain(|&column| Some(column) != raters.column());
+    Ok((Mapping { raters, left_out: key.mapping.left_out, ..given }, rest))
+}
+
+fn standing(context: &Context<'_>, mapping: &Mapping, panel: &Panel) -> Option<Standing> {
+    let (evidence, table) = (context.evidence, context.table);
+    let columns = &panel.columns;
+    if context.states(Layout::RatersInRows) {
+        return Some(Standing::Clear);
+    }
+    let are_raters =
+        2 * columns.iter().filter(|&&column| context.hint(column) == Hint::Rater).count() > columns.len();
+    if columns.len() < 2
+        || table.rows < 2
+        || are_raters
+        || context.values.is_some()
+        || table.file_column.is_some()
+    {
+        return None;
+    }
+    let rater = mapping.raters.column();
+    // Two rows of one rater are halves of one row if they never fill the same column.
+    let has_one_row = |rater: usize| {
+        let rows = evidence.groups(&[&[rater], &context.strata()[..]].concat());
+        rows.iter().all(|rows| {
+            columns.iter().take(TELLING_ROWS).all(|&column| context.facts(column).filled_in(rows) < 2)
+        })
+    };
+    if rater.is_some_and(|rater| !has_one_row(rater)) {
+        return None;
+    }
+    let has_unit_ids = context.free.iter().any(|&column| {
+        Some(column) != rater && is_named(context, column) && evidence.sharing(&[column]) > 0.0
+    });
+    let is_first = |rater: usize| context.rater.is_some() || context.free.first() == Some(&rater);
+    if rater
+        .is_some_and(|rater| (context.rater.is_some() || context.hint(rater) == Hint::Who) && is_first(rater))
+        && !has_unit_ids
+    {
+        return Some(Standing::Clear);
+    }
+
+    let of_columns = evidence.mutual_agreement(columns);
+    let of_rows = evidence.agreement_of_rows(columns);
+    let columns_agree = of_columns > Some(WEAK);
+    let is_flat = columns.len() > table.rows && columns.len() >= TELLING_ROWS && !columns_agree;
+    let rows_agree = of_rows > Some(WEAK) && of_rows > of_columns && table.shape != Shape::Unnamed;
+    let names_units = columns.iter().rev().take(2).all(|&column| Hint::numbers_a_unit(&table.names[column]));
+    let names_raters = rater.is_some_and(|rater| {
+        context.hint(rater) == Hint::Who || (0..2).all(|row| Hint::of(&table.text(row, rater)) == Hint::Rater)
+    });
+    if is_flat || rows_agree || names_units || names_raters {
+        return Some(Standing::Likely(Doubt::RatersInRows));
+    }
+    let is_open = columns.len() > 2 && !columns_agree && (of_columns.is_some() || columns.len() > table.rows);
+    is_open.then_some(Standing::Possible(Doubt::RatersInRows))
+}
+
+/// A column that describes the rater, such as their years in post, may stand beside the units.
+fn doubt_outsiders(context: &Context<'_>, panel: &mut Panel) {
+    for column in panel.columns.clone() {
+        let is_end = Some(&column) == panel.columns.first() || Some(&column) == panel.columns.last();
+        let is_odd = is_end
+            && context.facts(column).kind == Kind::Numbers
+            && context.table.rows >= TELLING_ROWS
+            && is_far(context, column, &panel.columns);
+        if (panel.is_outsider(column) && panel.family.len() > 2)
+            || (is_odd && context.table.shape != Shape::Unnamed && panel.family.is_empty())
+        {
+            panel.doubts.push((column, panel.outsider(context, column)));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Lists in cells, whose entries are ratings: of a unit by several raters, or by a rater of several units.
+
+use super::row_key::RowKey;
+use super::{Candidate, Context, Standing, variables};
+use crate::evidence::{Hint, Kind, TELLING_ROWS};
+use crate::mapping::{Mapping, Rated, RaterSource};
+use crate::{Doubt, Layout, Result};
+
+/// Tells whether the options can only mean the entries of lists.
+pub(super) fn are_stated(context: &Context<'_>) -> bool {
+    let has_lists = |column: &usize| context.facts(*column).has_lists();
+    let given = context.mapping(Layout::Long);
+    let mut values =
+        context.values.iter().flatten().chain(context.free.iter().filter(|_| context.values.is_none()));
+    let is_single = || given.units.is_empty() || context.evidence.sharing(&given.units) == 0.0;
+    match context.rater {
+        _ if given.keys().iter().any(has_lists) => true,
+        Some(RaterSource::Anonymous) => is_single() && values.any(has_lists),
+        Some(_) => {
+            context.units == Some(Vec::new())
+                && values.any(|&column| context.facts(column).kind == Kind::Lists)
+        }
+        None => false,
+    }
+}
+
+pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
+    let is_stated = context.admits(Layout::Long) && are_stated(context);
+    if !context.admits(Layout::Long) || (context.rater.is_some() && !is_stated) {
+        return Ok(Vec::new());
+    }
+    let columns = context.free.iter().chain(context.values.iter().flatten()).copied();
+    let is_list = |column: &usize| matches!(context.facts(*column).kind, Kind::Lists | Kind::Sets);
+    let lists: Vec<usize> =
+        columns.filter(|&column| context.table.columns[column].could_list()).filter(is_list).collect();
+    if lists.is_empty() && !is_stated {
+        return Ok(Vec::new());
+    }
+    let names_raters = |column: &usize| matches!(context.hint(*column), Hint::Who | Hint::WhoOrWhat);
+    let names_row = |column: &usize| names_raters(column) && context.evidence.uniqueness(&[*column]) == 1.0;
+    let listed_rater = lists.iter().copied().find(names_raters);
+    let row_rater = context.free.iter().copied().find(names_row).filter(|_| context.table.rows > 1);
+    let raters = context
+        .rater
+        .or(listed_rater.or(row_rater).map(RaterSource::Column))
+        .unwrap_or(RaterSource::Anonymous);
+
+    let mut mapping = Mapping { raters, entries: true, ..RowKey::find(context, Layout::Long)?.mapping };
+    let rater_is_listed = raters.column().filter(|&rater| context.facts(rater).has_lists());
+    if raters.column().is_some() && rater_is_listed.is_none() && context.units.is_none() {
+        mapping.units =
+            lists.iter().copied().filter(|&column| context.hint(column) == Hint::Unit).take(1).collect();
+    }
+    let is_value = |column: &usize| {
+        let is_parallel = rater_is_listed
+            .is_none_or(|rater| context.facts(rater).lengths == context.facts(*column).lengths);
+        let is_aside = context.hint(*column).names_a_key() || context.hint(*column) == Hint::Aside;
+        is_parallel && !is_aside && !mapping.keys().contains(column)
+    };
+    let values =
+        variables::picked(context)?.unwrap_or_else(|| lists.iter().copied().filter(is_value).collect());
+    let Some(&first) = values.first().filter(|&&first| is_stated || context.facts(first).has_lists()) else {
+        return Ok(Vec::new());
+    };
+    mapping.rated = values.iter().map(|&column| Rated::new(column, context.table.name(column))).collect();
+
+    // A set of labels repeats no entry, and seldom has the same length in every row.
+    let facts = context.facts(first);
+    let are_equally_long = facts.lengths.len() >= TELLING_ROWS
+        && facts.lengths.iter().all(|&length| length > 1 && length == facts.lengths[0]);
+    let are_ratings =
+        are_equally_long || values.iter().any(|&column| context.facts(column).kind == Kind::Lists);
+    let doubt = Doubt::Lists { column: context.table.name(first) };
+    let standing = match rater_is_listed {
+        _ if is_stated => Standing::Clear,
+        Some(rater) if context.table.columns[rater].declared.of_records => Standing::Clear,
+        None if !are_ratings => Standing::Possible(doubt),
+        _ => Standing::Likely(doubt),
+    };
+    let meaning = match raters.column() {
+        Some(_) if rater_is_listed.is_none() => "a row for each rater, and an entry for each unit",
+        Some(_) => "an entry for each rater",
+        None => "an entry for each rating, by anonymous raters",
+    };
+    Ok(vec![Candidate { mapping, meaning, standing }])
+}

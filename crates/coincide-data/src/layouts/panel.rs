@@ -1,0 +1,294 @@
+//! Which of some columns hold ratings on one scale, and which of those may be something else.
+
+use foldhash::HashSet;
+
+use super::Context;
+use crate::evidence::{Hint, Kind, TELLING_ROWS, families};
+use crate::table::Shape;
+use crate::{Doubt, Formula, Layout, Reason};
+
+/// Under this agreement, a column that is not named as a rater is in doubt.
+pub(super) const WEAK: f64 = 0.2;
+/// So is one with less than this share of the others' agreement.
+const WEAKER: f64 = 0.45;
+/// Columns of words are on one scale if this share of a column's cells holds the others' words.
+const SHARED_LABELS: f64 = 0.2;
+/// Numbers are on another scale beyond this ratio of spreads, or this many spreads away.
+const FAR: f64 = 4.0;
+/// A formula that a rater would obey with less than this chance raises a doubt.
+const UNLIKELY: f64 = 0.01;
+/// Of many columns, only this many at either end and those with odd names are examined.
+const EXAMINED: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Panel {
+    /// The columns on the ratings' scale, doubted or not.
+    pub columns: Vec<usize>,
+    /// The largest group of them whose names differ in one place only.
+    pub family: Vec<usize>,
+    pub left_out: Vec<(usize, Reason)>,
+    pub doubts: Vec<(usize, Doubt)>,
+}
+
+enum Verdict {
+    Rater,
+    Out(Reason),
+    Doubted(Doubt),
+}
+
+impl Panel {
+    /// Sorts columns by their scale alone.
+    pub fn by_scale(context: &Context<'_>, columns: &[usize]) -> Self {
+        let mut panel = Self::default();
+        let mut scales = scales(context, columns);
+        let weight = |scale: &Vec<usize>| {
+            let named = scale.iter().filter(|&&column| context.says_rater(column)).count();
+            let plain = scale.iter().filter(|&&column| context.hint(column) != Hint::Aside).count();
+            (scale.len() > 1, if named > 1 { named } else { 0 }, plain)
+        };
+        scales.reverse();
+        panel.columns = scales.into_iter().max_by_key(weight).unwrap_or_default();
+        let found = families(&context.table.names, &panel.columns);
+        let says_rater =
+            |family: &&Vec<usize>| family.iter().all(|&column| context.hint(column) == Hint::Rater);
+        let largest = found.iter().take_while(|family| family.len() == found[0].len()).find(says_rater);
+        panel.family = largest.or(found.first()).cloned().unwrap_or_default();
+        for &column in columns {
+            if panel.columns.binary_search(&column).is_err() {
+                panel.record(column, panel.judge_other_scale(context, column));
+            }
+        }
+        panel
+    }
+
+    /// Sorts columns by their scale, and examines each of the ratings' for signs that it is no rater.
+    pub fn of_raters(context: &Context<'_>, columns: &[usize]) -> Self {
+        if context.table.shape == Shape::Unnamed {
+            return Self { columns: columns.to_vec(), ..Self::default() };
+        }
+        let mut panel = Self::by_scale(context, columns);
+        let all = panel.columns.clone();
+        // From the right, since a summary follows what it sums up, and may be summed up in turn.
+        for (position, &column) in all.iter().enumerate().rev() {
+            let is_near_end = position.min(all.len() - 1 - position) < EXAMINED;
+            let is_odd =
+                !matches!(context.hint(column), Hint::None | Hint::Rater) || panel.is_outsider(column);
+            let declared = &context.table.columns[column].declared;
+            if (is_near_end || is_odd || declared.hidden) && !context.is_needed(column) {
+                panel.record(column, panel.judge(context, column));
+            }
+        }
+        panel.doubts.sort_by_key(|(_, doubt)| !matches!(doubt, Doubt::Follows { .. }));
+        panel
+    }
+
+    pub fn undoubted(&self) -> Vec<usize> {
+        self.columns.iter().copied().filter(|&column| !self.is_doubted(column)).collect()
+    }
+
+    pub fn is_doubted(&self, column: usize) -> bool {
+        self.doubts.iter().any(|(doubted, _)| *doubted == column)
+    }
+
+    /// Tells whether a column breaks a pattern that most names follow, or that says "rater".
+    pub fn is_outsider(&self, column: usize) -> bool {
+        3 * self.family.len() >= self.columns.len()
+            && !self.family.is_empty()
+            && self.family.binary_search(&column).is_err()
+    }
+
+    pub fn outsider(&self, context: &Context<'_>, column: usize) -> Doubt {
+        let family = self.family.iter().take(3).map(|&column| context.table.name(column)).collect();
+        Doubt::Outsider { column: context.table.name(column), family }
+    }
+
+    fn record(&mut self, column: usize, verdict: Verdict) {
+        match verdict {
+            Verdict::Rater => {}
+            Verdict::Doubted(doubt) => self.doubts.push((column, doubt)),
+            Verdict::Out(reason) => {
+                self.columns.retain(|&other| other != column);
+                self.left_out.push((column, reason));
+            }
+        }
+    }
+
+    fn judge_other_scale(&self, context: &Context<'_>, column: usize) -> Verdict {
+        let facts = context.facts(column);
+        let is_remark = facts.hint == Hint::Aside || (facts.is_wordy && 2 * facts.filled < facts.cells.len());
+        let is_kin = || families(&context.table.names, &[column, self.columns[0]]).len() == 1;
+        let is_unrelated = || {
+            let are_named =
+                self.is_outsider(column) || self.columns.iter().all(|&rater| context.says_rater(rater));
+            are_named && !context.evidence.predicts(column, self.columns[0])
+        };
+        match facts.kind {
+            Kind::Empty => Verdict::Out(Reason::Empty),
+            Kind::Lists | Kind::Structure => Verdict::Out(Reason::Structure),
+            Kind::Dates => Verdict::Out(Reason::Times),
+            Kind::Text => Verdict::Out(Reason::Text),
+            _ if is_remark => {
+                Verdict::Out(if facts.is_numeric() { Reason::OtherScale } else { Reason::Text })
+            }
+            _ if !context.says_rater(column) && !is_kin() && is_unrelated() => {
+                Verdict::Out(Reason::OtherScale)
+            }
+            _ => match self.follows(context, column) {
+                Some(Verdict::Out(reason)) => Verdict::Out(reason),
+                _ => Verdict::Doubted(Doubt::OtherScale { column: context.table.name(column) }),
+            },
+        }
+    }
+
+    fn judge(&self, context: &Context<'_>, column: usize) -> Verdict {
+        let name = context.table.name(column);
+        let declared = &context.table.columns[column].declared;
+        if declared.hidden {
+            return Verdict::Doubted(Doubt::Hidden { column: name });
+        }
+        if declared.apart && self.columns.iter().any(|&other| !context.table.columns[other].declared.apart) {
+            return Verdict::Doubted(Doubt::Apart { column: name });
+        }
+        if let Some(verdict) = self.follows(context, column) {
+            return verdict;
+        }
+
+        let others = self.others(column);
+        let hint = context.hint(column);
+        let is_outsider = self.is_outsider(column) && !context.says_rater(column);
+        let is_misnamed = matches!(hint, Hint::Unit | Hint::Value | Hint::Summary | Hint::Aside)
+            && self.is_rare(context, hint);
+        let is_far = is_far(context, column, &others);
+        let is_weak = is_weak(context, column, &others);
+        let is_aside = is_misnamed && matches!(hint, Hint::Unit | Hint::Aside) && others.len() > 1;
+        let is_vouched = context.states(Layout::Wide);
+        if is_aside && is_weak && (is_outsider || is_far) {
+            Verdict::Out(Reason::Covariate)
+        } else if is_far && !(is_vouched && context.units.is_some()) {
+            Verdict::Doubted(Doubt::OtherScale { column: name })
+        } else if is_misnamed {
+            Verdict::Doubted(Doubt::Named { column: name })
+        } else if is_outsider {
+            Verdict::Doubted(self.outsider(context, column))
+        } else if is_weak && !is_vouched && !context.says_rater(column) {
+            Verdict::Doubted(Doubt::Disagrees { column: name })
+        } else {
+            Verdict::Rater
+        }
+    }
+
+    /// Returns what to compare a column with: the family if it is an outsider, or else the rest.
+    fn others(&self, column: usize) -> Vec<usize> {
+        let all = if self.is_outsider(column) { &self.family } else { &self.columns };
+        all.iter().copied().filter(|&other| other != column).collect()
+    }
+
+    fn is_rare(&self, context: &Context<'_>, hint: Hint) -> bool {
+        let alike = self.columns.iter().filter(|&&other| context.hint(other) == hint).count();
+        alike == 1 || 2 * alike <= self.columns.len()
+    }
+
+    /// A column that obeys a formula is left out on a second sign, and doubted without one.
+    fn follows(&self, context: &Context<'_>, column: usize) -> Option<Verdict> {
+        /// A name that says "summary" is borne out by this many rows in which the raters differ.
+        const FEWEST_ROWS: usize = 2;
+        let others = self.others(column);
+        let mut bases = vec![others.clone()];
+        bases.push(others.iter().copied().filter(|&other| !self.is_doubted(other)).collect());
+        bases.dedup();
+        let found = bases.iter().find_map(|base| Some((context.evidence.derivation(column, base)?, base)));
+        let (derivation, base) = found?;
+        let facts = context.facts(column);
+        let is_named = facts.hint == Hint::Summary
+            && self.is_rare(context, Hint::Summary)
+            && derivation.telling_rows >= FEWEST_ROWS;
+        let is_proved = derivation.chance < UNLIKELY;
+        let is_computed = derivation.formula != Formula::Sides;
+        let is_finer = base.iter().all(|&other| context.facts(other).decimals < facts.decimals);
+        let is_outsider = self.is_outsider(column) && !context.says_rater(column);
+        if is_named || (is_proved && is_computed && (is_outsider || is_finer)) {
+            return Some(Verdict::Out(Reason::Derived));
+        }
+        let others = base.iter().map(|&other| context.table.name(other)).collect();
+        let doubt =
+            Doubt::Follows { column: context.table.name(column), formula: derivation.formula, others };
+        // Of raters in one series, the most careful often sides with the majority.
+        let is_plain_rater = context.says_rater(column) && !is_computed;
+        (is_proved && !is_plain_rater).then_some(Verdict::Doubted(doubt))
+    }
+}
+
+/// Groups the columns that could hold ratings by the kind of their values, and words by the words they share.
+fn scales(context: &Context<'_>, columns: &[usize]) -> Vec<Vec<usize>> {
+    struct Scale {
+        kind: Kind,
+        values: HashSet<u64>,
+        columns: Vec<usize>,
+    }
+    let mut scales: Vec<Scale> = Vec::new();
+    for &column in columns {
+        let facts = context.facts(column);
+        let kind = match facts.kind {
+            Kind::Empty | Kind::Lists | Kind::Structure => continue,
+            Kind::Text => Kind::Labels,
+            kind => kind,
+        };
+        // A few cells need not show a shared word, and lists typed as text seldom repeat.
+        let is_unproved = facts.cells.len() < TELLING_ROWS || context.options.coding.separator.is_some();
+        let is_trusted = is_unproved
+            && facts.hint != Hint::Aside
+            && (facts.kind != Kind::Text || context.says_rater(column));
+        let fits = |scale: &&mut Scale| {
+            let shares = facts.share(|value| scale.values.contains(&value)) >= SHARED_LABELS;
+            let is_aside = context.hint(scale.columns[0]) == Hint::Aside;
+            (shares && kind == Kind::Labels)
+                || (scale.kind == kind && (kind != Kind::Labels || (is_trusted && !is_aside)))
+        };
+        if let Some(scale) = scales.iter_mut().find(fits) {
+            scale.values.extend(facts.values.keys());
+            scale.columns.push(column);
+        } else {
+            scales.push(Scale {
+                kind,
+                values: facts.values.keys().copied().collect(),
+                columns: vec![column],
+            });
+        }
+    }
+    scales.into_iter().map(|scale| scale.columns).collect()
+}
+
+/// Tells whether a column's numbers lie or spread unlike those of most others.
+pub(super) fn is_far(context: &Context<'_>, column: usize, others: &[usize]) -> bool {
+    let has_numbers = |column: usize| {
+        context.facts(column).is_numeric() && context.facts(column).filled >= TELLING_ROWS / 2
+    };
+    if !has_numbers(column) {
+        return false;
+    }
+    let (mean, spread) = context.facts(column).moments();
+    let others: Vec<usize> = others
+        .iter()
+        .copied()
+        .filter(|&other| other != column && has_numbers(other))
+        .take(EXAMINED)
+        .collect();
+    let is_far_from = |other: &&usize| {
+        let (other_mean, other_spread) = context.facts(**other).moments();
+        // A rater who always gives one code is still within a step or two of the others.
+        let step = if context.facts(**other).decimals == 0 { 0.75 } else { 0.0 };
+        let narrower = spread.min(other_spread).max(step);
+        spread.max(other_spread) > FAR * narrower
+            || (mean - other_mean).abs() > FAR * narrower.max(other_spread)
+    };
+    2 * others.iter().filter(is_far_from).count() > others.len()
+}
+
+fn is_weak(context: &Context<'_>, column: usize, others: &[usize]) -> bool {
+    let evidence = context.evidence;
+    let Some(own) = evidence.agreement(column, others) else { return false };
+    let has_partner =
+        || others.iter().take(EXAMINED).any(|&other| evidence.agreement(column, &[other]) > Some(2.0 * WEAK));
+    (own < WEAK && !has_partner())
+        || evidence.mutual_agreement(others).is_some_and(|theirs| own < WEAKER * theirs)
+}

@@ -1,0 +1,204 @@
+//! The ids of a table whose rows are meant to differ: units in wide data and counts, or raters in rows.
+
+use super::Context;
+use super::panel::is_far;
+use crate::evidence::{Hint, Kind, TELLING_ROWS};
+use crate::mapping::Mapping;
+use crate::table::Shape;
+use crate::text::{fold, quoted};
+use crate::{Doubt, ErrorKind, Layout, Reason, Result, message};
+
+/// A key that tells this share of the rows apart has a few duplicates, and no more.
+pub(super) const NEARLY_UNIQUE: f64 = 0.9;
+/// Ids without a telling name stand among this many first columns.
+pub(super) const LEADING_COLUMNS: usize = 6;
+
+pub(super) struct RowKey {
+    /// The mapping with its units, and perhaps their occasions.
+    pub mapping: Mapping,
+    /// The free columns that are no ids.
+    pub rest: Vec<usize>,
+    pub doubt: Option<Doubt>,
+}
+
+impl RowKey {
+    pub fn find(context: &Context<'_>, layout: Layout) -> Result<Self> {
+        let free = &context.free;
+        let picked = context.values.iter().chain(&context.rater_columns).flatten();
+        let others: Vec<usize> = picked.chain(free.iter().rev()).copied().collect();
+        let is_candidate =
+            |position: usize, column: usize| position < LEADING_COLUMNS || is_named(context, column);
+        let mut ids: Vec<usize> = Vec::new();
+        for (position, &column) in free.iter().enumerate() {
+            let is_first = position == 0 && context.units.as_ref().is_none_or(Vec::is_empty);
+            if is_candidate(position, column) && is_id(context, column, is_first, &others) {
+                ids.push(column);
+            }
+        }
+        check_side_by_side(context, &ids)?;
+
+        let mut key = Self { mapping: context.mapping(layout), rest: context.rest(&ids), doubt: None };
+        for &column in &ids {
+            let reason = if context.facts(column).is_wordy { Reason::Text } else { Reason::OtherId };
+            key.mapping.left_out.push((column, reason));
+        }
+        if context.units.is_none() && context.table.shape != Shape::Unnamed {
+            key.choose(context, &ids);
+        }
+        Ok(key)
+    }
+
+    fn choose(&mut self, context: &Context<'_>, ids: &[usize]) {
+        let evidence = context.evidence;
+        let name = |column| context.table.name(column);
+        let uniqueness = |columns: &[usize]| evidence.uniqueness(&[columns, &context.strata()].concat());
+        let named: Vec<usize> = ids.iter().copied().filter(|&column| is_named(context, column)).collect();
+        let is_unique = |column: &&usize| uniqueness(&[**column]) == 1.0;
+        let repeats_in_cluster = |id: usize| {
+            self.mapping.cluster.filter(|&cluster| uniqueness(&[cluster, id]) > uniqueness(&[id]))
+        };
+
+        // Of several, one with a name of its own says more than a frame's row numbers.
+        let unique =
+            named.iter().filter(is_unique).min_by_key(|&&column| context.table.names[column].is_empty());
+        if let Some(&id) = unique.or(ids.iter().find(is_unique).filter(|_| named.is_empty())) {
+            self.mapping.units = vec![id];
+            let is_numbered = context.facts(id).is_numeric() && !named.contains(&id);
+            if is_numbered && context.rater_columns.is_none() && evidence.tracks(id, &self.rest) {
+                self.doubt = Some(Doubt::IdOrRater { column: name(id) });
+            }
+        } else if named.len() > 1 && uniqueness(&named) == 1.0 {
+            self.mapping.units = named;
+        } else if let Some(&id) =
+            named.iter().chain(ids).rev().max_by_key(|&&id| (named.contains(&id), evidence.distinct(id)))
+        {
+            self.mapping.units = repeats_in_cluster(id).into_iter().chain([id]).collect();
+            if uniqueness(&self.mapping.units) < NEARLY_UNIQUE {
+                self.split_repeats(context, Some(id));
+            }
+        } else {
+            self.split_repeats(context, None);
+        }
+    }
+
+    /// Looks for a second column that tells the rows of one id apart.
+    fn split_repeats(&mut self, context: &Context<'_>, id: Option<usize>) {
+        if self.mapping.occasion.is_some() || self.mapping.frequency.is_some() {
+            // The occasions are known, so a column that completes their key is the unit's.
+            let completes = |&column: &usize| {
+                self.mapping.occasion.is_some_and(|occasion| context.evidence.is_pair_key(column, occasion))
+            };
+            if let Some(unit) =
+                self.rest.iter().copied().take(LEADING_COLUMNS).find(completes).filter(|_| id.is_none())
+            {
+                self.mapping.units = vec![unit];
+                self.rest.retain(|&column| column != unit);
+            }
+            return;
+        }
+        let is_rater = |column: usize| context.hint(column) == Hint::Rater;
+        let pairs = pair_keys(context, &self.rest, id);
+        let Some(&(unit, other)) = pairs.iter().find(|(unit, other)| !is_rater(*unit) && !is_rater(*other))
+        else {
+            return;
+        };
+        self.mapping.units = vec![unit];
+        self.mapping.occasion = Some(other);
+        self.rest.retain(|&column| column != unit && column != other);
+        self.doubt = Some(Doubt::Key { unit: context.table.name(unit), other: context.table.name(other) });
+    }
+}
+
+/// Lists the pairs of leading columns that both repeat and together tell the rows apart, each with
+/// `id` or else with the column of more values first.
+pub(super) fn pair_keys(context: &Context<'_>, columns: &[usize], id: Option<usize>) -> Vec<(usize, usize)> {
+    let evidence = context.evidence;
+    // Any two raters of a few units may give each pair of values once.
+    let could_be_chance = |first: usize, second: usize| {
+        let are_alike = (context.facts(first).is_numeric() && context.facts(second).is_numeric())
+            || evidence.shares_values(first, &[second]);
+        id.is_none() && context.table.rows < TELLING_ROWS - 2 && are_alike
+    };
+    let could_be_key = |column: &usize| Some(*column) != id && context.facts(*column).could_be_key();
+    let leading: Vec<usize> = columns.iter().copied().take(LEADING_COLUMNS).filter(could_be_key).collect();
+    let mut pairs = Vec::new();
+    for (position, &second) in leading.iter().enumerate() {
+        let firsts = if id.is_some() { id.as_slice() } else { &leading[..position] };
+        for &first in firsts
+            .iter()
+            .filter(|&&first| evidence.is_pair_key(first, second) && !could_be_chance(first, second))
+        {
+            let is_turned = id.is_none() && evidence.distinct(second) > evidence.distinct(first);
+            pairs.push(if is_turned { (second, first) } else { (first, second) });
+        }
+    }
+    pairs
+}
+
+/// Tells whether the file or the header marks a column as one of ids.
+pub(super) fn is_named(context: &Context<'_>, column: usize) -> bool {
+    let is_corner = column == 0 && context.table.names[0].is_empty();
+    context.table.columns[column].declared.index || is_corner || context.hint(column) == Hint::Unit
+}
+
+fn is_id(context: &Context<'_>, column: usize, is_first: bool, others: &[usize]) -> bool {
+    let (evidence, table) = (context.evidence, context.table);
+    let facts = context.facts(column);
+    if table.columns[column].declared.index {
+        return true;
+    }
+    if facts.has_lists() || facts.filled == 0 || table.shape == Shape::Unnamed || context.is_needed(column) {
+        return false;
+    }
+    let counts_on = facts.ascends && (table.rows > 2 || is_named(context, column));
+    let is_apart = || match facts.kind {
+        Kind::Numbers | Kind::Dates => !evidence.tracks(column, others),
+        _ => !evidence.shares_values(column, others),
+    };
+    if is_named(context, column) {
+        // "No" is an answer too, and heads a column of counts.
+        let is_answer = fold(&table.names[column]) == "no";
+        let is_sorted = table.rows < TELLING_ROWS && facts.numbers.is_sorted() && is_first;
+        return counts_on || (!is_answer && (is_sorted || is_apart()));
+    }
+    let within: Vec<usize> = [column].into_iter().chain(context.strata()).chain(table.file_column).collect();
+    let is_distinct = || facts.could_be_key() && evidence.uniqueness(&within) == 1.0;
+    match facts.kind {
+        _ if context.says_rater(column) && context.hint(column) != Hint::Who => false,
+        Kind::Numbers if !is_first => facts.counts_rows && table.rows >= TELLING_ROWS && is_apart(),
+        Kind::Numbers => {
+            counts_on
+                || (is_distinct() && (facts.counts_rows || is_far(context, column, others)) && is_apart())
+        }
+        Kind::Text => context.hint(column) != Hint::Aside && is_distinct() && is_apart(),
+        _ => is_first && table.rows > 1 && is_distinct() && is_apart(),
+    }
+}
+
+/// Two columns with the same ids in another order belong to two tables, whose rows do not match.
+fn check_side_by_side(context: &Context<'_>, ids: &[usize]) -> Result<()> {
+    let table = context.table;
+    let same_name = |a: usize, b: usize| {
+        fold(&table.names[b]).starts_with(&fold(&table.names[a])) && !table.names[a].is_empty()
+    };
+    for (position, &second) in ids.iter().enumerate() {
+        for &first in ids[..position].iter().filter(|&&first| same_name(first, second)) {
+            let (a, b) = (context.facts(first), context.facts(second));
+            if a.cells != b.cells
+                && b.share(|value| a.values.contains_key(&value)) > NEARLY_UNIQUE
+                && b.values.len() == b.filled
+            {
+                let problem = format!(
+                    "{} stands twice, with the ids in another order: these are two tables side by side",
+                    quoted(table.name(first))
+                );
+                let remedy = message!(
+                    "sort both alike or save each as a file; if the rows do match, leave one out with ",
+                    ["ignore"]
+                );
+                return Err(table.error(ErrorKind::Ambiguous, problem).help(remedy));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,187 @@
+//! Reading one input under changing options, and trying each answer before it is offered.
+
+use std::sync::Arc;
+
+use crate::assemble::assemble;
+use crate::evidence::Evidence;
+use crate::formats::{Format, Part};
+use crate::mapping::Mapping;
+use crate::values::Purpose;
+use crate::{
+    Answer, Coding, Dataset, Error, ErrorKind, Note, ReadOptions, Reading, Result, Size, Source, Table,
+    frame, layouts,
+};
+
+/// A question offers at most this many answers.
+const MOST_ANSWERS: usize = 6;
+/// An answer is followed through this many further questions.
+const FOLLOWED_QUESTIONS: usize = 2;
+
+/// Files, streams or a table that can be read again, so that a [`Question`](crate::Question) can be answered.
+///
+/// ```
+/// # #[cfg(feature = "csv")] {
+/// use coincide_data::{ReadOptions, Reader, Source};
+///
+/// let text = "id,coder1,coder2,gold\n1,yes,yes,no\n2,no,yes,yes\n3,no,no,no\n";
+/// let mut reader = Reader::new([Source::reader("codes.csv", text.as_bytes())]);
+/// let error = reader.read(&ReadOptions::default()).unwrap_err();
+/// let answer = &error.question().unwrap().answers[0];
+/// assert_eq!(answer.options.ignore, Some(vec!["gold".into()]));
+/// assert_eq!(reader.read(&answer.options)?.into_ratings()?.rater_count(), 2);
+/// # }
+/// # Ok::<(), coincide_data::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Reader<'a> {
+    sources: Vec<Source<'a>>,
+    in_memory: Option<Table>,
+    latest: Option<Arc<Framed>>,
+}
+
+/// The input as one table.
+#[derive(Debug)]
+pub(crate) struct Framed {
+    /// The options that bear on it.
+    options: ReadOptions,
+    pub table: Table,
+    pub notes: Vec<Note>,
+}
+
+/// A reading that succeeded.
+pub(crate) struct Read {
+    pub table: Arc<Framed>,
+    pub mapping: Mapping,
+    pub dataset: Dataset,
+}
+
+impl From<Table> for Reader<'_> {
+    fn from(table: Table) -> Self {
+        Self { sources: Vec::new(), in_memory: Some(table), latest: None }
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Takes files or streams. Several are stacked, or taken as one rater each.
+    pub fn new(sources: impl IntoIterator<Item = Source<'a>>) -> Self {
+        Self { sources: sources.into_iter().collect(), in_memory: None, latest: None }
+    }
+
+    /// Reads the ratings.
+    ///
+    /// # Errors
+    /// If the input is unreadable or invalid, or can be read in more than one way.
+    pub fn read(&mut self, options: &ReadOptions) -> Result<Dataset> {
+        Ok(self.read_for(options, Purpose::Analysis)?.dataset)
+    }
+
+    pub(crate) fn read_for(&mut self, options: &ReadOptions, purpose: Purpose) -> Result<Read> {
+        self.attempt(options, purpose).map_err(|error| self.try_answers(error, options, purpose))
+    }
+
+    pub(crate) fn files(&self) -> Vec<String> {
+        self.sources.iter().map(|source| source.name().to_owned()).collect()
+    }
+
+    fn attempt(&mut self, options: &ReadOptions, purpose: Purpose) -> Result<Read> {
+        let framed = self.table(options)?;
+        let table = &framed.table;
+        let mapping = layouts::choose(&Evidence::of(table, &options.coding), options)?;
+        let mut reading = Reading::new(self.files(), table, &mapping, framed.notes.clone());
+        let variables = assemble(table, &mapping, options, purpose, &mut reading.notes)?;
+        Ok(Read { table: framed, mapping, dataset: Dataset { variables, reading } })
+    }
+
+    /// Parses the input, unless the options that bear on its table are those of last time.
+    pub(crate) fn table(&mut self, options: &ReadOptions) -> Result<Arc<Framed>> {
+        let framing = framing(options);
+        if let Some(latest) = self.latest.as_ref().filter(|latest| latest.options == framing) {
+            return Ok(latest.clone());
+        }
+        self.latest = None;
+        let mut parts: Vec<Part> =
+            self.in_memory.iter().map(|table| Part::new(Format::Records, table.clone())).collect();
+        let mut seen = foldhash::HashSet::default();
+        for source in &mut self.sources {
+            if !seen.insert(source.identity()) {
+                return Err(Error::new(ErrorKind::Options, "it is given twice")
+                    .in_file(source.name())
+                    .help("name each file once"));
+            }
+            parts.extend(source.parts(options)?);
+        }
+        let mut notes = Vec::new();
+        let table = frame::table(parts, options, &mut notes)?;
+        Ok(self.latest.insert(Arc::new(Framed { options: framing, table, notes })).clone())
+    }
+
+    /// Keeps the answers that work. If none does, the first one's fault is the remedy's start.
+    fn try_answers(&mut self, mut error: Error, options: &ReadOptions, purpose: Purpose) -> Error {
+        let Some(mut question) = error.question_mut().take() else { return error };
+        let mut working: Vec<Answer> = Vec::new();
+        let mut first_fault = None;
+        for mut answer in question.answers {
+            if working.len() == MOST_ANSWERS || working.iter().any(|known| known.options == answer.options) {
+                continue;
+            }
+            match self.try_answer(&answer, options, purpose, FOLLOWED_QUESTIONS) {
+                Ok(size) => {
+                    answer.size = size;
+                    working.push(answer);
+                }
+                Err(fault) => first_fault = first_fault.or(fault),
+            }
+        }
+        if working.is_empty() {
+            return error.without_answers(first_fault);
+        }
+        question.answers = working;
+        *error.question_mut() = Some(question);
+        error
+    }
+
+    /// Returns what an answer gives, or no size if it leads to a question that has a working answer in turn.
+    fn try_answer(
+        &mut self,
+        answer: &Answer,
+        options: &ReadOptions,
+        purpose: Purpose,
+        depth: usize,
+    ) -> std::result::Result<Option<Size>, Option<Error>> {
+        let answered = answer.options.clone().or(options.clone());
+        if answered == *options {
+            return Err(None);
+        }
+        let mut error = match self.attempt(&answered, purpose) {
+            Ok(read) if compares_raters(&read.dataset) => return Ok(Size::of(&read.dataset)),
+            Ok(_) => return Err(None),
+            Err(error) => error,
+        };
+        let further = error.question_mut().take().map(|question| question.answers).unwrap_or_default();
+        let works =
+            |next: &Answer| depth == 0 || self.try_answer(next, &answered, purpose, depth - 1).is_ok();
+        if further.iter().any(works) { Ok(None) } else { Err(Some(error)) }
+    }
+}
+
+fn compares_raters(dataset: &Dataset) -> bool {
+    dataset.variables.iter().any(|variable| variable.ratings.units().any(|unit| unit.size() > 1))
+}
+
+/// Returns the options that decide which cells the table has.
+fn framing(options: &ReadOptions) -> ReadOptions {
+    ReadOptions {
+        conditions: options.conditions.clone(),
+        header_rows: options.header_rows,
+        header_line: options.header_line,
+        rows: options.rows.clone(),
+        sheet: options.sheet.clone(),
+        delimiter: options.delimiter.clone(),
+        quotes: options.quotes,
+        encoding: options.encoding.clone(),
+        predictions: options.predictions,
+        ground_truth: options.ground_truth,
+        coding: Coding { blank: options.coding.blank.clone(), ..Coding::default() },
+        ..ReadOptions::default()
+    }
+}
