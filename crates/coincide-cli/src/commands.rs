@@ -1,18 +1,17 @@
 //! Each command: from its arguments to one call of the library.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
-use coincide::render::Document;
-use coincide::{
-    AlphaTable, Analysis, Basis, Candidates, Dataset, Example, Format, Options, ReadOptions, Saved, Sweep,
-    Tables,
-};
+use clap::{ArgMatches, FromArgMatches};
+use coincide::render::{Document, escape_controls};
+use coincide::{Command, Example, Format, Job, Request, Saved};
 
-use crate::args::{Analysing, Cli, Command, Planning, Simulating, Start, Writing, items, usage};
-use crate::input;
+use crate::args::{self, Common, FILES, Utility, Writing, usage};
 use crate::progress::Bar;
+use crate::spelling::Shell;
+use crate::{input, options};
 
 const STANDARD: Writing = Writing { format: None, output: None };
 
@@ -28,37 +27,80 @@ impl std::fmt::Display for Shortfall {
 
 impl std::error::Error for Shortfall {}
 
-pub fn run(cli: Cli) -> Result<()> {
-    if let Some(threads) = cli.threads {
+pub fn run(matches: &ArgMatches) -> Result<()> {
+    if let Some(threads) = Common::from_arg_matches(matches)?.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
-    match cli.command {
-        Command::Report { analysing, require } => report(analysing, require),
-        Command::Estimate(analysing) => {
-            analysing.run(false, |data, options, _| coincide::estimate(data, options)).map(forget)
+    match matches.subcommand().and_then(|(name, matches)| Some((name.parse().ok()?, matches))) {
+        Some((command, matches)) => request(command, matches),
+        None => utility(Utility::from_arg_matches(matches)?),
+    }
+}
+
+fn request(command: Command, matches: &ArgMatches) -> Result<()> {
+    let files: Vec<PathBuf> =
+        matches.try_get_many(FILES).ok().flatten().into_iter().flatten().cloned().collect();
+    let mut typed = options::typed(command, matches);
+    if command == Command::Report && files.is_empty() && !typed.contains_key("example") {
+        // A pipeline that forgot its file must not pass or fail on the example.
+        if typed.contains_key("require") {
+            return Err(
+                usage("--require is given, but no input", "name a file, or - for standard input").into()
+            );
         }
-        Command::Alpha { analysing, table } => {
-            let keep_rows = table == Some(AlphaTable::Rows);
-            analysing
-                .run(keep_rows, |data, options, all| {
-                    coincide::alpha(data, options, Tables { chosen: table, all })
-                })
-                .map(forget)
+        typed.insert("example".into(), Example::ALL[0].name.into());
+        typed.entry("level").or_insert(Example::ALL[0].level.to_string().into());
+    }
+    let mut request = Request::new(command, typed, !files.is_empty())?;
+    let mut writing = Writing::from_arg_matches(matches)?;
+    match command {
+        // Any format but text has its control characters escaped on a terminal.
+        Command::Codebook => writing.format = Some(Format::Markdown),
+        Command::Inspect => writing.format = Some(Format::Text),
+        _ => {}
+    }
+    let default = if matches!(request.job, Job::Simulate { .. }) { Format::Csv } else { Format::Text };
+    let output = writing.output(default, files.iter().chain(&request.files).map(PathBuf::as_path))?;
+    match command {
+        Command::Codebook => output.print(&input::read(&files, &mut request, |request, reader| {
+            Ok(reader.draft_codebook(&request.reading)?)
+        })?),
+        Command::Inspect => {
+            let inspection =
+                input::read(&files, &mut request, |request, reader| Ok(reader.inspect(&request.reading)?))?;
+            let (document, ending) = coincide::inspect::show(&inspection, &Shell);
+            let ending: String = ending.lines().map(|line| format!("{}\n", escape_controls(line))).collect();
+            output.print(&format!("{}\n{ending}", document.to_text(output.terminal())))
         }
-        Command::Diagnose { analysing, table } => analysing
-            .run(false, |data, options, all| coincide::diagnose(data, options, Tables { chosen: table, all }))
-            .map(forget),
-        Command::Compare { analysing, between } => {
-            analysing.run(false, |data, options, _| coincide::compare(data, options, between)).map(forget)
-        }
-        Command::Judge { analysing, candidate, epsilon } => {
-            let epsilon = epsilon.unwrap_or(Candidates::default().epsilon);
-            let candidates = Candidates { candidate: items(&candidate).unwrap_or_default(), epsilon };
-            analysing.run(false, |data, options, _| coincide::judge(data, options, &candidates)).map(forget)
-        }
-        Command::Simulate(simulating) => simulate(&simulating),
-        Command::Plan(planning) => plan(planning),
-        Command::Render { file, table, writing } => {
+        _ => analyse(&files, request, &output),
+    }
+}
+
+fn analyse(files: &[PathBuf], mut request: Request, output: &crate::output::Output<'_>) -> Result<()> {
+    let ratings =
+        if request.job.reads() { Some(input::read(files, &mut request, Request::read)?) } else { None };
+    request.all_tables |= output.format == Format::Json;
+    let bar = Arc::new(Bar::new("Resampling"));
+    if bar.is_shown() {
+        request.options.progress = Some(bar.clone());
+    }
+    let result = request.run(ratings.as_ref())?;
+    bar.clear();
+    let shortfalls = request.shortfalls(&result)?;
+    let shown = output.show(result.analysis(), None);
+    // The process is about to end, and freeing them piece by piece would only delay that.
+    std::mem::forget((ratings, result));
+    match shown {
+        Err(error) if shortfalls.is_empty() || !crate::is_closed_pipe(&error) => Err(error),
+        // A reader who closed the pipe early still needs the status.
+        _ if !shortfalls.is_empty() => Err(Shortfall(shortfalls).into()),
+        _ => Ok(()),
+    }
+}
+
+fn utility(command: Utility) -> Result<()> {
+    match command {
+        Utility::Render { file, table, writing } => {
             let output = writing.output(Format::Text, [&*file])?;
             if table.is_some() && output.format != Format::Csv {
                 return Err(usage("--table chooses the table of a CSV", "add --format csv").into());
@@ -66,16 +108,8 @@ pub fn run(cli: Cli) -> Result<()> {
             let saved = Saved::from_json(&input::text(&file)?).with_context(|| file.display().to_string())?;
             output.show(saved.analysis(), table.as_deref())
         }
-        Command::Codebook { reading, output } => {
-            // Any format but text has its control characters escaped on a terminal.
-            let (writing, options) =
-                (Writing { format: Some(Format::Markdown), output }, reading.with_codebook()?);
-            writing
-                .output(Format::Text, reading.paths())?
-                .print(&reading.read(&options)?.draft_codebook(&options))
-        }
-        Command::Examples { name: Some(name) } => print(Example::named(&name)?.csv),
-        Command::Examples { name: None } => {
+        Utility::Examples { name: Some(name) } => print(Example::named(&name)?.csv),
+        Utility::Examples { name: None } => {
             let mut list = Document::new("Built-in examples");
             list.table(
                 &["Name", "Level", "About"],
@@ -84,13 +118,13 @@ pub fn run(cli: Cli) -> Result<()> {
             list.paragraph("Print one with \"coincide examples NAME\", or analyse it with --example NAME.");
             STANDARD.output(Format::Text, [])?.document(&list)
         }
-        Command::Completions { shell } => {
+        Utility::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "coincide", &mut script);
+            clap_complete::generate(shell, &mut args::command(), "coincide", &mut script);
             print(&String::from_utf8(script)?)
         }
-        Command::Man { command } => man(command.as_deref()),
-        Command::Schema => print(&Saved::schema()),
+        Utility::Man { command } => man(command.as_deref()),
+        Utility::Schema => print(&Saved::schema()),
     }
 }
 
@@ -98,96 +132,8 @@ fn print(text: &str) -> Result<()> {
     STANDARD.output(Format::Text, [])?.print(text)
 }
 
-/// The process is about to end, and freeing a large result piece by piece would only delay that.
-fn forget<T>(result: T) {
-    std::mem::forget(result);
-}
-
-/// Runs `work` with a progress bar for as long as it takes.
-fn watching<T>(options: &Options, work: impl FnOnce(&Options) -> coincide::Result<T>) -> coincide::Result<T> {
-    let bar = Some(Bar::new("Resampling")).filter(Bar::is_shown);
-    work(&Options { progress: bar.map(|bar| Arc::new(bar) as _), ..options.clone() })
-}
-
-impl Analysing {
-    /// Reads, analyses and shows. `analyse` is told whether the result is to be saved whole.
-    fn run<T: Analysis>(
-        &self,
-        keep_rows: bool,
-        analyse: impl FnOnce(&Dataset, &Options, bool) -> coincide::Result<T>,
-    ) -> Result<T> {
-        let output = self
-            .writing
-            .output(Format::Text, self.reading.paths().chain(self.estimating.distances.as_deref()))?;
-        let options = self.estimating.options()?;
-        let data = self.reading.read(&ReadOptions {
-            needed_level: options.needed_level(),
-            keep_rows,
-            ..self.reading.with_codebook()?
-        })?;
-        let result = watching(&options, |options| analyse(&data, options, output.format == Format::Json))?;
-        forget(data);
-        output.show(&result, None)?;
-        Ok(result)
-    }
-}
-
-fn report(mut analysing: Analysing, require: Option<f64>) -> Result<()> {
-    if !analysing.reading.has_input() {
-        // A pipeline that forgot its file must not pass or fail on the example.
-        if require.is_some() {
-            return Err(
-                usage("--require is given, but no input", "name a file, or - for standard input").into()
-            );
-        }
-        analysing.reading.example = Some(Example::ALL[0].name.into());
-        analysing.reading.level.get_or_insert(Example::ALL[0].level);
-    }
-    let mut shortfalls = Vec::new();
-    analysing
-        .run(false, |data, options, _| {
-            let report = coincide::report(data, options)?;
-            shortfalls = require.map(|required| report.shortfalls(required)).transpose()?.unwrap_or_default();
-            Ok(report)
-        })
-        .map(forget)
-        // A reader who closed the pipe early still needs the status.
-        .or_else(
-            |error| if shortfalls.is_empty() || !crate::is_closed_pipe(&error) { Err(error) } else { Ok(()) },
-        )?;
-    if shortfalls.is_empty() { Ok(()) } else { Err(Shortfall(shortfalls).into()) }
-}
-
-fn simulate(simulating: &Simulating) -> Result<()> {
-    let (design, options) = (simulating.design(), simulating.estimating.options()?);
-    let output = |default| simulating.writing.output(default, simulating.estimating.distances.as_deref());
-    if simulating.sweep.is_none() && simulating.repeats.is_none() && options.coefficient.is_empty() {
-        return output(Format::Csv)?.show(&coincide::simulate(&design, options.seed)?, None);
-    }
-    let mut sweep: Sweep = simulating.sweep.as_deref().map(str::parse).transpose()?.unwrap_or_default();
-    sweep.repeats = simulating.repeats.unwrap_or(sweep.repeats);
-    output(Format::Text)?
-        .show(&watching(&options, |options| coincide::sweep(&design, &sweep, options))?, None)
-}
-
-fn plan(mut planning: Planning) -> Result<()> {
-    let (start, options) = (planning.start()?, planning.analysing.estimating.options()?);
-    let Analysing { reading, estimating, writing } = &planning.analysing;
-    let output = writing.output(Format::Text, reading.paths().chain(estimating.distances.as_deref()))?;
-    let plan = match start {
-        Start::Design(design) => coincide::plan(Basis::Design(&design), &planning.goal(), &options)?,
-        Start::Pilot(raters) => {
-            let pilot = reading
-                .read(&ReadOptions { needed_level: options.needed_level(), ..reading.with_codebook()? })?;
-            let basis = raters.map_or(Basis::Pilot(&pilot), |raters| Basis::PilotWithRaters(&pilot, raters));
-            coincide::plan(basis, &planning.goal(), &options)?
-        }
-    };
-    output.show(&plan, None)
-}
-
 fn man(name: Option<&str>) -> Result<()> {
-    let (mut root, mut page) = (Cli::command(), Vec::new());
+    let (mut root, mut page) = (args::command(), Vec::new());
     root.build();
     let command = name.map_or(Some(&root), |name| root.find_subcommand(name));
     let command =

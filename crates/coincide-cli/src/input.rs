@@ -1,14 +1,16 @@
-//! Opening the files that the arguments name.
+//! Opening the files that the arguments name, and asking about them.
 
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
-use coincide::{Dataset, Example, ReadOptions, Source};
+use coincide::data::{Reader, Spelling};
+use coincide::{Error, Progress, ReadOptions, Request, Source};
 
-use crate::args::{Reading, usage};
+use crate::menu;
+use crate::output::tell;
 use crate::progress::Bar;
+use crate::spelling::Shell;
 
 static READING: AtomicBool = AtomicBool::new(false);
 
@@ -24,51 +26,36 @@ pub fn text(path: &Path) -> Result<String> {
     Ok(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text))
 }
 
-impl Reading {
-    /// Returns the options as typed, over those of the codebook.
-    pub fn with_codebook(&self) -> Result<ReadOptions> {
-        let Some(path) = &self.codebook else { return Ok(self.options()) };
-        Ok(self.options().or(ReadOptions::from_codebook(&path.display().to_string(), &text(path)?)?))
-    }
-
-    pub fn read(&self, options: &ReadOptions) -> Result<Dataset> {
-        if let Some(name) = &self.example {
-            return Ok(Example::named(name)?.read(options)?);
+/// Calls `work` on the files. On a terminal, a question is answered from a menu, and the work tried again.
+pub fn read<T>(
+    files: &[PathBuf],
+    request: &mut Request,
+    work: impl Fn(&Request, &mut Reader<'_>) -> coincide::Result<T>,
+) -> coincide::Result<T> {
+    let bar = Bar::new("Reading");
+    let source = |path: &PathBuf| {
+        if path == Path::new("-") {
+            return Source::reader("standard input", std::io::stdin());
         }
-        if self.files.is_empty() {
-            return Err(
-                usage("there is no input", "name a file, or - for standard input, or an --example").into()
-            );
-        }
-        let bar = Bar::new("Reading");
-        let source = |path: &std::path::PathBuf| match path.to_str() {
-            Some("-") => Source::reader("standard input", std::io::stdin()),
-            _ if bar.is_shown() => match std::fs::File::open(path) {
-                Ok(file) => Source::reader(path.display().to_string(), watched(file, &bar)),
-                Err(_) => Source::path(path),
-            },
-            _ => Source::path(path),
-        };
+        bar.expect(path.metadata().map_or(0, |metadata| metadata.len()));
+        Source::path(path).observed(|bytes| bar.step(bytes))
+    };
+    let mut reader = request.reader(files.iter().map(source).collect())?;
+    let mut answers = ReadOptions::default();
+    loop {
         READING.store(true, Ordering::Relaxed);
-        let dataset = Dataset::read(self.files.iter().map(source), options);
+        let outcome = work(request, &mut reader);
         READING.store(false, Ordering::Relaxed);
-        Ok(dataset?)
+        bar.clear();
+        let answer = if let Err(Error::Data(error)) = &outcome { menu::ask(error) } else { None };
+        let Some(answer) = answer else {
+            if outcome.is_ok() && answers != ReadOptions::default() {
+                tell(&format!("To read it so next time, add: {}\n", Shell.settings(&answers.settings())));
+            }
+            std::mem::forget(reader);
+            return outcome;
+        };
+        request.reading = answer.options.clone().or(request.reading.clone());
+        answers = answer.options.or(answers);
     }
-
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().chain(&self.codebook).map(AsRef::as_ref)
-    }
-}
-
-fn watched(file: std::fs::File, bar: &Bar) -> impl Read + Send {
-    struct Watched<'a>(std::fs::File, &'a Bar);
-
-    impl Read for Watched<'_> {
-        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-            self.0.read(buffer).inspect(|&bytes| self.1.step(bytes as u64))
-        }
-    }
-
-    coincide::Progress::expect(bar, file.metadata().map_or(0, |metadata| metadata.len()));
-    Watched(file, bar)
 }

@@ -3,13 +3,15 @@
 mod args;
 mod commands;
 mod input;
+mod menu;
+mod options;
 mod output;
 mod progress;
+mod spelling;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::Parser;
 use coincide::Error;
 
 /// Reading a large file with the system's allocator spends a third of its time on page faults.
@@ -17,13 +19,19 @@ use coincide::Error;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let cli = args::Cli::parse();
+    let matches = args::command().get_matches();
     quiet_parser_panics();
-    let Err(error) = commands::run(cli) else { return ExitCode::SUCCESS };
+    let Err(error) = commands::run(&matches) else { return ExitCode::SUCCESS };
     if is_closed_pipe(&error) {
         return ExitCode::SUCCESS;
     }
-    output::tell(&format!("error: {error:#}"));
+    match error
+        .downcast_ref::<Error>()
+        .filter(|_| error.chain().next().is_some_and(|outer| outer.is::<Error>()))
+    {
+        Some(error) => output::tell(&format!("error: {}", error.spelled(&spelling::Shell))),
+        None => output::tell(&format!("error: {error:#}")),
+    }
     ExitCode::from(match error.downcast_ref() {
         Some(Error::Usage { .. }) => 2,
         Some(Error::Interrupted) => 130,

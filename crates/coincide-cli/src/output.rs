@@ -74,7 +74,7 @@ impl Output<'_> {
         self.write(&mut |output| Ok(output.write_all(text.as_bytes())?))
     }
 
-    fn terminal(&self) -> Terminal {
+    pub fn terminal(&self) -> Terminal {
         if self.path.is_some() {
             return Terminal::default();
         }

@@ -26,6 +26,10 @@ impl Bar {
         std::io::stderr().is_terminal()
     }
 
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+
     pub fn step(&self, steps: u64) {
         if self.start.elapsed() > PATIENCE {
             self.shown.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
@@ -46,6 +50,6 @@ impl coincide::Progress for Bar {
 
 impl Drop for Bar {
     fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.clear();
     }
 }

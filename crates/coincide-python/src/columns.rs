@@ -1,9 +1,13 @@
-//! Python's values as the cells of a table.
+//! Python's columns as those of a table.
 
-use coincide::data::{Column, Table};
+use coincide::data::{Column, Table, widen};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyFloat, PyInt, PyString};
+use pyo3::types::{PyFloat, PyString};
+use serde_json::Value;
+
+use crate::json::to_json;
+use crate::to_python;
 
 /// A column as the Python layer hands it over.
 #[derive(FromPyObject)]
@@ -21,38 +25,64 @@ pub struct Series<'py> {
     variable: String,
 }
 
-pub fn table(all: &[Series<'_>]) -> PyResult<Table> {
-    let columns =
-        all.iter().map(|series| Ok((series.name.clone(), series.column()?))).collect::<PyResult<Vec<_>>>()?;
-    let mut table = Table::new(columns);
-    if all.iter().any(|series| !series.variable.is_empty()) {
-        table.mark_variables(all.iter().map(|series| series.variable.clone()).collect());
-    }
+pub fn table(all: &[Series<'_>], has_names: bool) -> PyResult<Table> {
+    let mut columns = Vec::new();
+    let mut variables = Vec::new();
     for series in all {
-        if series.indexes {
-            table.mark_index(&series.name);
-        }
-        if series.ordered {
-            let name = if series.variable.is_empty() {
-                series.name.clone()
-            } else {
-                format!("{} / {}", series.variable, series.name)
-            };
-            table.mark_order(
-                &name,
-                series.values.try_iter()?.map(|value| label(&value?)).collect::<PyResult<_>>()?,
-            );
-        }
+        columns.extend(series.columns()?);
+        variables.resize(columns.len(), series.variable.clone());
+    }
+    if !has_names {
+        return Ok(Table::unnamed(columns.into_iter().map(|(_, column)| column)));
+    }
+    let mut table = Table::new(columns);
+    if variables.iter().any(|variable| !variable.is_empty()) {
+        table.mark_variables(variables);
     }
     Ok(table)
 }
 
 impl Series<'_> {
-    fn column(&self) -> PyResult<Column> {
-        let (py, mut column) = (self.values.py(), Column::default());
+    /// Returns one column, or one for each field of nested records.
+    fn columns(&self) -> PyResult<Vec<(String, Column)>> {
+        let mut columns = match self.flat()? {
+            Some(column) => vec![(self.name.clone(), column)],
+            None => {
+                let values =
+                    self.values.try_iter()?.map(|cell| to_json(&cell?)).collect::<PyResult<Vec<_>>>()?;
+                Table::columns_of(&self.name, values).map_err(to_python)?
+            }
+        };
+        for (_, column) in &mut columns {
+            if let Some(codes) = &self.codes {
+                *column = std::mem::take(column)
+                    .take(codes.as_array().iter().map(|&code| usize::try_from(code).ok()));
+            }
+            if self.indexes {
+                column.mark_index();
+            }
+            if self.ordered {
+                column.mark_order(
+                    self.values
+                        .try_iter()?
+                        .map(|value| Ok(label(to_json(&value?)?)))
+                        .collect::<PyResult<_>>()?,
+                );
+            }
+        }
+        Ok(columns)
+    }
+
+    /// Returns the column, unless a cell is a list or a record.
+    fn flat(&self) -> PyResult<Option<Column>> {
+        let py = self.values.py();
+        let mut column = Column::default();
         if let Ok(numbers) = self.values.extract::<PyReadonlyArray1<'_, f64>>() {
             let numbers = numbers.as_array();
             py.detach(|| numbers.iter().for_each(|&number| column.push_number(number)));
+        } else if let Ok(numbers) = self.values.extract::<PyReadonlyArray1<'_, f32>>() {
+            let numbers = numbers.as_array();
+            py.detach(|| numbers.iter().for_each(|&number| column.push_number(widen(number))));
         } else if let Ok(integers) = self.values.extract::<PyReadonlyArray1<'_, i64>>() {
             let integers = integers.as_array();
             py.detach(|| integers.iter().for_each(|&integer| column.push_integer(integer.into())));
@@ -61,51 +91,38 @@ impl Series<'_> {
                 if row % (1 << 16) == 0 {
                     py.check_signals()?;
                 }
-                push(&mut column, &cell?)?;
+                if !push(&mut column, &cell?)? {
+                    return Ok(None);
+                }
             }
         }
-        Ok(match &self.codes {
-            Some(codes) => column.take(codes.as_array().iter().map(|&code| usize::try_from(code).ok())),
-            None => column,
-        })
+        Ok(Some(column))
     }
 }
 
-/// Writes a value as a JSON file would hold it.
-fn label(value: &Bound<'_, PyAny>) -> PyResult<String> {
-    let text = value.str()?.to_cow()?.into_owned();
-    Ok(if value.is_instance_of::<PyBool>() { text.to_lowercase() } else { text })
+fn label(value: Value) -> String {
+    match value {
+        Value::String(text) => text,
+        Value::Null => String::new(),
+        value => value.to_string(),
+    }
 }
 
-fn push(column: &mut Column, cell: &Bound<'_, PyAny>) -> PyResult<()> {
-    match () {
-        () if cell.is_none() => column.push_text(""),
-        () if cell.is_instance_of::<PyString>() => column.push_text(&cell.cast::<PyString>()?.to_cow()?),
-        () if cell.is_instance_of::<PyFloat>() => column.push_number(cell.extract()?),
-        () if cell.is_instance_of::<PyBool>() => column.push_text(&label(cell)?),
-        () if cell.is_instance_of::<PyInt>() => match cell.extract::<i64>() {
-            Ok(integer) => column.push_integer(integer.into()),
-            Err(_) => column.push_text(&label(cell)?),
-        },
-        () if cell.is_instance_of::<PyBytes>() => push(column, &cell.call_method0("decode")?)?,
-        () if ["NAType", "NaTType", "MaskedConstant"].contains(&&*cell.get_type().name()?.to_cow()?) => {
-            column.push_text("")
+/// Adds a cell and returns true, if it is a single value.
+fn push(column: &mut Column, cell: &Bound<'_, PyAny>) -> PyResult<bool> {
+    if let Ok(text) = cell.cast::<PyString>() {
+        column.push_text(&text.to_cow()?);
+    } else if cell.is_instance_of::<PyFloat>() {
+        column.push_number(cell.extract()?);
+    } else {
+        match to_json(cell)? {
+            Value::Array(_) | Value::Object(_) => return Ok(false),
+            Value::Number(number) => match number.as_i128() {
+                Some(integer) => column.push_integer(integer),
+                None => column.push_number(number.as_f64().unwrap_or(f64::NAN)),
+            },
+            value => column.push_text(&label(value)),
         }
-        // A scalar of numpy.
-        () if cell.getattr_opt("ndim")?.is_some_and(|ndim| ndim.eq(0).unwrap_or(false)) => {
-            let plain = cell.call_method0("item")?;
-            if plain.get_type().is(cell.get_type()) {
-                column.push_number(cell.extract()?)
-            } else {
-                push(column, &plain)?
-            }
-        }
-        () => match cell.try_iter() {
-            Ok(members) => {
-                column.push_set(members.map(|member| label(&member?)).collect::<PyResult<Vec<_>>>()?)
-            }
-            Err(_) => column.push_text(&label(cell)?),
-        },
     }
-    Ok(())
+    Ok(true)
 }

@@ -2,27 +2,57 @@
 //! rules of input are the library's.
 
 mod columns;
+mod json;
 mod keywords;
 mod outcome;
 mod request;
 mod work;
 
+use coincide::Command;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
+use serde_json::Value;
 
 /// Large arrays cost the system's allocator a third of the time in page faults.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-pyo3::create_exception!(coincide._core, Refusal, PyValueError, "Bad input, with the command line's words.");
+pyo3::create_exception!(
+    coincide._core,
+    Refusal,
+    PyValueError,
+    "Bad input: the message, whether the keywords are at fault, and the readings to choose from as JSON."
+);
+
+fn refusal(message: String) -> PyErr {
+    Refusal::new_err((message, true, "[]"))
+}
+
+/// Returns the answers to an error's question, each as keywords.
+fn readings(error: &coincide::data::Error) -> Vec<Value> {
+    let answers = error.question().into_iter().flat_map(|question| &question.answers);
+    answers.map(|answer| keywords::keywords(answer.options.settings())).collect()
+}
 
 fn to_python(error: impl Into<coincide::Error>) -> PyErr {
-    match error.into() {
+    let error = error.into();
+    let message = error.spelled(&keywords::Keywords);
+    match error {
         coincide::Error::Write(error) => error.into(),
         coincide::Error::Interrupted => PyKeyboardInterrupt::new_err(()),
-        error @ coincide::Error::Usage { .. } => Refusal::new_err((error.to_string(), true)),
-        error => Refusal::new_err((error.to_string(), false)),
+        coincide::Error::Usage { .. } => refusal(message),
+        coincide::Error::Data(error) => {
+            Refusal::new_err((message, false, Value::from(readings(&error)).to_string()))
+        }
+        _ => Refusal::new_err((message, false, "[]")),
     }
+}
+
+/// Returns each command's options as JSON.
+#[pyfunction]
+fn declarations() -> String {
+    let options = |command: Command| (command.to_string(), serde_json::json!(command.options()));
+    Command::all().map(options).collect::<Value>().to_string()
 }
 
 /// Returns the name and description of each built-in example.
@@ -37,5 +67,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("Refusal", module.py().get_type::<Refusal>())?;
     module.add_class::<outcome::Outcome>()?;
     module.add_function(wrap_pyfunction!(request::run, module)?)?;
+    module.add_function(wrap_pyfunction!(request::inspect, module)?)?;
+    module.add_function(wrap_pyfunction!(declarations, module)?)?;
     module.add_function(wrap_pyfunction!(examples, module)?)
 }

@@ -7,8 +7,7 @@ use coincide::{Format, Saved};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::keywords::refusal;
-use crate::to_python;
+use crate::{refusal, to_python};
 
 #[derive(Debug)]
 #[pyclass(frozen, module = "coincide._core")]
@@ -83,10 +82,5 @@ impl Outcome {
             .map_or_else(|| Ok(Format::of_path(&path).map_err(to_python)?.unwrap_or(Format::Text)), format)?;
         py.detach(|| coincide::write_whole(&path, &mut |output| self.write(format, table, output)))
             .map_err(to_python)
-    }
-
-    fn shortfalls(&self, required: f64) -> PyResult<Vec<String>> {
-        let Saved::Report(report) = &self.0 else { return Ok(Vec::new()) };
-        report.shortfalls(required).map_err(to_python)
     }
 }

@@ -1,10 +1,12 @@
 //! Why an analysis could not be run, saved or loaded.
 
+use coincide_data::{Message, Spelling, message};
+
 /// The result of an analysis.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A request that cannot be met. Valid data without an answer are not an error, but a result with
-/// an [`Undefined`](crate::Undefined) reason. Messages spell options as the command line does.
+/// an [`Undefined`](crate::Undefined) reason. It displays options as a codebook spells them.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -18,9 +20,9 @@ pub enum Error {
     #[error("{problem}\nhelp: {remedy}")]
     Usage {
         /// What is wrong.
-        problem: String,
+        problem: Message,
         /// What to do about it.
-        remedy: String,
+        remedy: Message,
     },
     /// A text is not a result that this release can open.
     #[error("{0}")]
@@ -39,11 +41,28 @@ impl From<coincide_ratings::Error> for Error {
     }
 }
 
-pub(crate) fn usage(problem: impl ToString, remedy: impl Into<String>) -> Error {
-    Error::Usage { problem: problem.to_string(), remedy: remedy.into() }
+impl Error {
+    /// Writes the whole message with a front end's spelling of the options.
+    pub fn spelled(&self, spelling: &dyn Spelling) -> String {
+        match self {
+            Self::Data(error) => error.spelled(spelling),
+            Self::Usage { problem, remedy } => {
+                format!("{}\nhelp: {}", problem.spelled(spelling), remedy.spelled(spelling))
+            }
+            other => other.to_string(),
+        }
+    }
+}
+
+pub(crate) fn usage(problem: impl Into<Message>, remedy: impl Into<Message>) -> Error {
+    Error::Usage { problem: problem.into(), remedy: remedy.into() }
 }
 
 /// Refuses an option's value unless `valid`.
 pub(crate) fn require(valid: bool, option: &str, value: impl std::fmt::Display, wanted: &str) -> Result<()> {
-    if valid { Ok(()) } else { Err(usage(format!("--{option} cannot be {value}"), format!("give {wanted}"))) }
+    if valid {
+        Ok(())
+    } else {
+        Err(usage(message!([option], (format!(" cannot be {value}"))), format!("give {wanted}")))
+    }
 }

@@ -1,5 +1,7 @@
 //! The built-in data sets.
 
+use coincide_data::Note;
+
 use crate::error::usage;
 use crate::{Dataset, Level, ReadOptions, Result, Source};
 
@@ -7,7 +9,7 @@ use crate::{Dataset, Level, ReadOptions, Result, Source};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Example {
-    /// The name that `--example` takes.
+    /// Its name.
     pub name: &'static str,
     /// What it shows, and where it comes from.
     pub about: &'static str,
@@ -56,8 +58,16 @@ impl Example {
     /// # Errors
     /// If the options do not suit it.
     pub fn read(self, options: &ReadOptions) -> Result<Dataset> {
-        let mut dataset = Dataset::read([Source::reader(self.name, self.csv.as_bytes())], options)?;
-        dataset.reading.notes.insert(0, format!("This is a built-in example. {}", self.about));
+        let mut dataset = Dataset::read([self.source()], options)?;
+        dataset.reading.notes.insert(0, self.note());
         Ok(dataset)
+    }
+
+    pub(crate) fn source(self) -> Source<'static> {
+        Source::reader(self.name, self.csv.as_bytes())
+    }
+
+    pub(crate) fn note(self) -> Note {
+        Note::Text(format!("This is a built-in example. {}", self.about))
     }
 }

@@ -196,7 +196,8 @@ impl Input {
     }
 
     pub(crate) fn remarks(&self) -> impl Iterator<Item = String> {
-        let sentence = |note: &String| {
+        let sentence = |note: &coincide_data::Note| {
+            let note = &note.to_string();
             let named = self.reading.files.iter().any(|file| note.starts_with(file));
             let text = if named { note.clone() } else { capitalised(note) };
             if text.ends_with('.') { text } else { text + "." }

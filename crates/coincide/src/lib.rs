@@ -27,6 +27,8 @@
 //! | How do the coefficients behave under a design? | [`simulate()`], [`sweep()`] |
 //! | How many units are needed? | [`plan()`] |
 //!
+//! A front end builds a [`Request`] from named options, and runs that.
+//!
 //! For one number, use a coefficient directly: [`Alpha`], or one of the [`siblings`].
 
 mod alpha;
@@ -37,12 +39,14 @@ mod error;
 mod estimate;
 mod examples;
 mod input;
+pub mod inspect;
 mod judge;
 mod options;
 mod output;
 mod pairing;
 mod plan;
 mod report;
+mod request;
 mod simulate;
 mod words;
 
@@ -69,6 +73,7 @@ pub use options::{Ci, IccDefinition, IccModel, IccUnit, Options, Progress, Table
 pub use output::{Analysis, Format, Saved, write_whole};
 pub use plan::{Basis, Goal, plan};
 pub use report::report;
+pub use request::{Command, Declaration, Job, Request, Shape, Topic};
 pub use simulate::{Design, Generator, Kind, Noise, Parameter, Sweep, simulate, sweep};
 
 /// What the analyses return. Every number is finite, and an absent one is `None`.

@@ -1,5 +1,6 @@
-//! What to estimate, and how. The names are those of the command line.
+//! What to estimate, and how. A field's documentation is its help in every front end.
 
+use coincide_data::message;
 use std::sync::Arc;
 
 use coincide_bootstrap::Bootstrap;
@@ -19,7 +20,7 @@ macro_rules! choices {
     ($($(#[$doc:meta])* $name:ident { $($body:tt)* })*) => {$(
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-        #[derive(strum::Display, strum::EnumString, strum::VariantNames)]
+        #[derive(strum::Display, strum::EnumString, strum::VariantNames, strum::EnumMessage)]
         #[serde(rename_all = "kebab-case")]
         #[strum(serialize_all = "kebab-case")]
         #[non_exhaustive]
@@ -94,15 +95,15 @@ pub trait Progress: std::fmt::Debug + Send + Sync {
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
-    /// The coefficients; if empty, all that fit the data and level.
+    /// The coefficients, each `NAME` or `NAME:VARIANT`; by default all that fit the data and level.
     #[schemars(with = "Vec<String>")]
     pub coefficient: Vec<Selection>,
-    /// The interval methods, each giving a row. The default is [`Ci::Auto`].
+    /// The interval methods, each giving a row. The default is `auto`.
     pub ci: Vec<Ci>,
     /// The confidence level; by default 0.95.
     pub confidence: f64,
-    /// Which limits to estimate.
-    #[schemars(with = "String")]
+    /// Which limits to estimate; by default both.
+    #[schemars(with = "String", extend("enum" = <Sides as strum::VariantNames>::VARIANTS))]
     pub sides: Sides,
     /// The number of bootstrap replicates; by default 999.
     pub replicates: usize,
@@ -110,9 +111,10 @@ pub struct Options {
     pub seed: u64,
     /// By how much ratings may differ and still count towards percent agreement.
     pub tolerance: f64,
-    /// The ends of a bipolar scale.
+    /// The ends of a bipolar scale; by default its smallest and largest value.
+    #[schemars(title = "LOW,HIGH")]
     pub poles: Option<(f64, f64)>,
-    /// The length of a circular scale.
+    /// The length of a circular scale; by default its range plus 1.
     pub period: Option<f64>,
     /// Keeps the intraclass correlations of this model.
     pub icc_model: Option<IccModel>,
@@ -192,7 +194,10 @@ impl Options {
         let forms: Vec<_> =
             if selections.iter().any(|s| s.entry.is_none()) { forms.collect() } else { Vec::new() };
         if chooses_icc && forms.is_empty() {
-            return Err(usage("a one-way model has no consistency form", "use --icc-model two-way"));
+            return Err(usage(
+                "a one-way model has no consistency form",
+                message!("use ", ["icc-model", "two-way"]),
+            ));
         }
         Ok(distinct(selections.iter().flat_map(|selection| {
             let entries = selection.entry.map_or_else(|| forms.clone(), |entry| vec![entry]);
@@ -209,10 +214,12 @@ impl Options {
     }
 
     pub(crate) fn checked(&self) -> Result<Settings<'_>> {
-        let confidence = Confidence::new(self.confidence, self.sides)
-            .map_err(|error| usage(error, "give --confidence as a share, such as 0.95"))?;
-        let mut bootstrap = Bootstrap::new(self.replicates, self.seed)
-            .map_err(|error| usage(error, "--replicates 9999 is enough for most purposes"))?;
+        let confidence = Confidence::new(self.confidence, self.sides).map_err(|error| {
+            usage(error.to_string(), message!("give ", ["confidence"], " as a share, such as 0.95"))
+        })?;
+        let mut bootstrap = Bootstrap::new(self.replicates, self.seed).map_err(|error| {
+            usage(error.to_string(), message!(["replicates", 9999], " is enough for most purposes"))
+        })?;
         if let Some(progress) = self.progress.clone() {
             bootstrap = bootstrap.observed(move || {
                 progress.advance();
@@ -242,13 +249,16 @@ impl Options {
             };
             if given && !named.is_empty() && !named.iter().any(uses) {
                 return Err(usage(
-                    format!("no coefficient uses --{option}"),
-                    format!("add --coefficient alpha:{variant}"),
+                    message!("no coefficient uses ", [option]),
+                    message!("add ", ["coefficient", format!("alpha:{variant}")]),
                 ));
             }
         }
         if self.distances.is_none() && named.iter().any(|named| named.1 == Some("custom")) {
-            return Err(usage("a custom variant needs distances", "give their matrix with --distances FILE"));
+            return Err(usage(
+                "a custom variant needs distances",
+                message!("give their matrix in a file, with ", ["distances"]),
+            ));
         }
         let methods = if self.ci.is_empty() { vec![Ci::Auto] } else { distinct(self.ci.iter().copied()) };
         Ok(Settings { options: self, named, methods, confidence, bootstrap })
@@ -299,7 +309,7 @@ impl Settings<'_> {
         match self.named.iter().find(|named| named.0.name != "alpha") {
             Some((other, _)) => Err(usage(
                 format!("{command} works with alpha, not {}", other.name),
-                "name a variant of alpha, such as --coefficient alpha:ordinal",
+                message!("name a variant of alpha, such as ", ["coefficient", "alpha:ordinal"]),
             )),
             None => Ok(self.or_alpha()),
         }
@@ -310,7 +320,10 @@ impl Settings<'_> {
         if matches!(self.methods[..], [Ci::Auto | Ci::Jackknife | Ci::None]) {
             return Ok(self);
         }
-        Err(usage(format!("{command} always uses the jackknife for its intervals"), "leave out --ci"))
+        Err(usage(
+            format!("{command} always uses the jackknife for its intervals"),
+            message!("leave out ", ["ci"]),
+        ))
     }
 }
 

@@ -88,8 +88,8 @@ pub(crate) fn method(method: Method) -> String {
 /// Gives a reason, with the option that removes it where there is one.
 pub(crate) fn reason(undefined: Undefined) -> String {
     let remedy = match undefined {
-        Undefined::NeedsOrder | Undefined::NeedsNumbers => " (--categories gives labels an order)",
-        Undefined::NeedsSets => " (--separator splits a cell into labels)",
+        Undefined::NeedsOrder | Undefined::NeedsNumbers => " (declared categories give labels an order)",
+        Undefined::NeedsSets => " (a separator splits a cell into labels)",
         _ => "",
     };
     format!("{undefined}{remedy}")

@@ -7,14 +7,15 @@ Each function mirrors a command of the ``coincide`` program, and takes its optio
 0.8158
 """
 
-from ._commands import alpha, compare, diagnose, estimate, examples, judge, load, plan, report, simulate
+from ._commands import alpha, compare, diagnose, estimate, examples, inspect, judge, load, plan, report, simulate
 from ._core import __version__
 from ._errors import CoincideError, DataError, RequirementError, UsageError
-from ._results import Report, Result, Row
+from ._results import Inspection, Report, Result, Row
 
 __all__ = [
     "CoincideError",
     "DataError",
+    "Inspection",
     "Report",
     "RequirementError",
     "Result",
@@ -26,6 +27,7 @@ __all__ = [
     "diagnose",
     "estimate",
     "examples",
+    "inspect",
     "judge",
     "load",
     "plan",

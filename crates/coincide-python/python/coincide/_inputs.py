@@ -42,7 +42,9 @@ def describe(data: Any) -> tuple[str, object]:
     if _is(data, "polars", "DataFrame"):
         return "columns", [_polars(column) for column in data.get_columns()]
     if isinstance(data, Mapping):
-        return "columns", _of_equal_length([_column(str(name), cells) for name, cells in data.items()])
+        return _mapping(data)
+    if _is(data, "pyarrow", "Table") or _is(data, "pyarrow", "RecordBatch"):
+        return _arrow_table(data)
     if hasattr(data, "read"):
         content = data.read()
         name = str(getattr(data, "name", "the stream"))
@@ -65,15 +67,26 @@ def _array(array: NDArray[Any]) -> tuple[str, object]:
     if array.ndim != 2:
         raise DataError(f"the array has the shape {array.shape}, but ratings have two dimensions\nhelp: {_SHAPE}")
     if array.dtype.kind not in "fiu":
-        return "unnamed", [_numpy(str(number), cells) for number, cells in enumerate(array.T, 1)]
+        return unnamed(array)
     return "array", _numbers(array)
 
 
+def unnamed(array: Any) -> tuple[str, object]:
+    """Describe an array column by column."""
+    return "unnamed", [_numpy(str(number), cells) for number, cells in enumerate(array.T, 1)]
+
+
 def _numbers(array: NDArray[Any]) -> NDArray[Any]:
+    floats = _floats(array.dtype)
     if isinstance(array, np.ma.MaskedArray):
-        return np.asarray(np.ma.filled(array.astype(np.float64), np.nan))
+        return np.asarray(np.ma.filled(array.astype(floats), np.nan))
     fits = array.dtype.kind == "i" or (array.dtype.kind == "u" and array.itemsize < 8)
-    return np.require(array, np.int64 if fits else np.float64, ["A", "E"])
+    return np.require(array, np.int64 if fits else floats, ["A", "E"])
+
+
+def _floats(dtype: Any) -> Any:
+    """Keep single precision, so that the compiled part can read its 0.1 as 0.1."""
+    return np.float32 if dtype.kind == "f" and dtype.itemsize == 4 else np.float64
 
 
 def _numpy(name: str, cells: NDArray[Any]) -> Series:
@@ -81,16 +94,35 @@ def _numpy(name: str, cells: NDArray[Any]) -> Series:
     return Series(name, _numbers(cells) if exact else cells.tolist())
 
 
+def _mapping(data: Mapping[Any, Any]) -> tuple[str, object]:
+    if data and all(_is(cells, "pandas", "Series") for cells in data.values()):
+        try:
+            return _pandas_frame(sys.modules["pandas"].DataFrame(dict(data)))
+        except ValueError as error:
+            raise DataError(f"the Series cannot be aligned: {error}\nhelp: give each unit one index") from None
+    if any(isinstance(cells, Mapping) or _is_records(cells) for cells in data.values()):
+        is_column = [isinstance(cells, list) and not _is_records(cells) for cells in data.values()]
+        if not any(is_column):
+            return "document", data
+    return "columns", _of_equal_length([_column(str(name), cells) for name, cells in data.items()])
+
+
+def _is_records(cells: Any) -> bool:
+    return isinstance(cells, list) and bool(cells) and isinstance(cells[0], Mapping)
+
+
 def _column(name: str, cells: Any) -> Series:
     if _is(cells, "polars", "Series"):
         return _polars(cells)._replace(name=name)
+    if _is(cells, "pyarrow", "Array") or _is(cells, "pyarrow", "ChunkedArray"):
+        return _arrow(name, cells)
     if isinstance(cells, np.ndarray) and cells.ndim == 1:
         return _numpy(name, cells)
     if _is(cells, "pandas", "Categorical"):
         return _pandas(name, sys.modules["pandas"].Series(cells))
     if isinstance(cells, str | Mapping) or not hasattr(cells, "__iter__") or _is(cells, "pandas", "Series"):
         # A mapping or a Series has ids of its own, and pairing by position would ignore them.
-        raise DataError(f"the column {name!r} is not a list\nhelp: pass a data frame, or a list for each column")
+        raise DataError(f"the column {name!r} is not a list\nhelp: pass a Series for every column, or a list for each")
     return Series(name, list(cells))
 
 
@@ -142,7 +174,7 @@ def _pandas(name: str, cells: Any) -> Series:
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "fiu":
         return _numpy(name, cells.to_numpy())
     if cells.dtype.kind == "f":
-        return Series(name, cells.to_numpy(np.float64, na_value=np.nan))
+        return Series(name, cells.to_numpy(_floats(cells.dtype), na_value=np.nan))
     try:
         codes, distinct = pandas.factorize(cells)
     except (TypeError, NotImplementedError):  # Lists of labels have no hash.
@@ -165,3 +197,23 @@ def _polars(cells: Any) -> Series:
         cells = cells.cast(polars.Enum(cells.drop_nulls().unique(maintain_order=True)))
     codes = cells.to_physical().cast(polars.Int64).fill_null(-1).to_numpy()
     return Series(cells.name, cells.dtype.categories.to_list(), codes, ordered)
+
+
+def _arrow_table(table: Any) -> tuple[str, object]:
+    indexes = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    columns = zip(table.schema.names, table.columns, strict=True)
+    return "columns", [_arrow(name, cells)._replace(indexes=name in indexes) for name, cells in columns]
+
+
+def _arrow(name: str, cells: Any) -> Series:
+    arrow = sys.modules["pyarrow"]
+    if isinstance(cells, arrow.ChunkedArray):
+        cells = cells.combine_chunks()
+    if arrow.types.is_floating(cells.type) or (arrow.types.is_integer(cells.type) and not cells.null_count):
+        return _numpy(name, cells.to_numpy(zero_copy_only=False))
+    if cells.type in (arrow.string(), arrow.large_string()) or arrow.types.is_integer(cells.type):
+        cells = cells.dictionary_encode()
+    if not arrow.types.is_dictionary(cells.type):
+        return Series(name, cells.to_pylist())
+    codes = cells.indices.cast(arrow.int64()).fill_null(-1).to_numpy()
+    return Series(name, cells.dictionary.to_pylist(), codes, bool(cells.type.ordered))

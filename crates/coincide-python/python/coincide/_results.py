@@ -144,5 +144,22 @@ class Report(Result):
         ]
 
 
+class Inspection:
+    """How some ratings are read.
+
+    Each of ``columns`` has a ``name``, ``role``, ``reason`` and ``examples``. ``options`` holds the keywords
+    that state the reading. With a question it is ``None``, and ``readings`` holds the keywords of each answer.
+    """
+
+    def __init__(self, found: dict[str, Any]) -> None:
+        self.columns = [Row(**column) for column in found["columns"]]
+        self.options: dict[str, Any] | None = found["options"]
+        self.readings: list[dict[str, Any]] = found["readings"]
+        self._text: str = found["text"]
+
+    def __repr__(self) -> str:
+        return self._text
+
+
 def _restore(kind: type[Result], text: str) -> Result:
     return kind(Outcome(text))

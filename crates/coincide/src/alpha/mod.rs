@@ -2,6 +2,7 @@
 
 mod show;
 
+use coincide_data::message;
 use std::sync::Arc;
 
 use coincide_coincidence::TooLarge;
@@ -189,7 +190,7 @@ impl Matrix {
 }
 
 fn too_large(error: TooLarge) -> crate::Error {
-    usage(error, "round the values, or choose another --table")
+    usage(error.to_string(), message!("round the values, or choose another ", ["table"]))
 }
 
 impl VariableAudit {

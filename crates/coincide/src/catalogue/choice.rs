@@ -41,7 +41,8 @@ impl Fits<'_> {
         let scale = self.ratings().scale();
         match self.variable.level {
             Some(level) => &LEVELS[level as usize..=level as usize],
-            None if !scale.is_numeric() || scale.is_empty() => &LEVELS[..1],
+            // With two values, every level gives the same.
+            None if !scale.is_numeric() || self.is_binary => &LEVELS[..1],
             None if scale.numbers().iter().any(|&number| number < 0.0) => &LEVELS[..3],
             None => &LEVELS,
         }
@@ -157,7 +158,7 @@ impl Fits<'_> {
                 Some("the values are measurements, not categories")
             }
             _ if two_way && self.tallies.raters_in_units_of(1) > Some(REML_RATERS) && !self.is_complete() => {
-                Some("the fit is slow with so many raters, so it runs only if named with --coefficient")
+                Some("the fit is slow with so many raters, so it runs only if it is named")
             }
             _ => None,
         }

@@ -17,6 +17,8 @@ pub(crate) struct Fits<'a> {
     pub tallies: Tallies,
     /// Whether the variable's numbers, in any of its groups, are fine enough to treat as measurements.
     pub is_fine: bool,
+    /// Whether it has at most two values in all its groups together.
+    pub is_binary: bool,
     condensed: OnceLock<Ratings>,
     anova: OnceLock<std::result::Result<Anova, Unfit>>,
     /// One-way, then two-way.
@@ -34,6 +36,7 @@ impl<'a> Fits<'a> {
             settings,
             tallies,
             is_fine: is_fine(variable),
+            is_binary: variable.ratings.scale().len() <= 2,
             condensed: OnceLock::new(),
             anova: OnceLock::new(),
             reml: Default::default(),
@@ -52,9 +55,23 @@ impl<'a> Fits<'a> {
             .filter(|variable| is_fine(variable))
             .map(|variable| &*variable.name)
             .collect();
+        let mut numbers: foldhash::HashMap<&str, Vec<f64>> = foldhash::HashMap::default();
+        for variable in &dataset.variables {
+            let seen = numbers.entry(&variable.name).or_default();
+            for number in variable.ratings.scale().numbers().iter().take(3) {
+                if seen.len() < 3 && !seen.contains(number) {
+                    seen.push(*number);
+                }
+            }
+        }
         let one = |variable: &'a Variable| {
             settings.proceed()?;
-            analyse(Self { is_fine: fine.contains(&*variable.name), ..Self::new(variable, settings) })
+            let is_binary = numbers[&*variable.name].len() <= 2;
+            analyse(Self {
+                is_fine: fine.contains(&*variable.name),
+                is_binary,
+                ..Self::new(variable, settings)
+            })
         };
         let results: Vec<Result<T>> = dataset.variables.par_iter().map(one).collect();
         settings.proceed()?;

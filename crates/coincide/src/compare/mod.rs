@@ -3,6 +3,7 @@
 mod jackknife;
 mod show;
 
+use coincide_data::message;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -49,8 +50,14 @@ pub fn compare(dataset: &Dataset, options: &Options, between: Option<Between>) -
     let families = families(&fits, between);
     let pairs: usize = families.iter().map(|family| family.len() * (family.len() - 1) / 2).sum();
     if pairs == 0 {
-        let remedy =
-            "name two coefficients with --coefficient, two variables with --value-col, or groups with --by";
+        let remedy = message!(
+            "name two coefficients with ",
+            ["coefficient"],
+            ", two variables with ",
+            ["value-col"],
+            ", or groups with ",
+            ["by"]
+        );
         return Err(usage("there are not two things to compare", remedy));
     } else if pairs > PAIRS {
         let problem = format!(
@@ -58,7 +65,7 @@ pub fn compare(dataset: &Dataset, options: &Options, between: Option<Between>) -
             count(pairs as u64, "comparison"),
             crate::words::grouped(PAIRS as u64)
         );
-        return Err(usage(problem, "choose fewer with --where or --value-col"));
+        return Err(usage(problem, message!("choose fewer with ", ["where"], " or ", ["value-col"])));
     }
     let mut rows = Vec::new();
     for family in families {

@@ -11,7 +11,7 @@ const PLOTTED: usize = 30;
 
 impl Analysis for Comparisons {
     fn document(&self) -> Document {
-        let mut document = Document::new(self.input.titled(&format!("Comparison of {}", self.between)));
+        let mut document = self.input.document(&format!("Comparison of {}", self.between));
         document.lead(self.answer());
         let varies = |cell: fn(&Comparison) -> &Option<String>| {
             let varies = self.rows.iter().any(|row| cell(row) != cell(&self.rows[0]));
@@ -48,7 +48,7 @@ impl Analysis for Comparisons {
             bands: Vec::new(),
         };
         document.figure(plot, "Each difference with its interval. The line marks no difference.");
-        document.list(self.notes());
+        document.list(self.remarks());
         document
     }
 
@@ -79,6 +79,12 @@ impl Analysis for Comparisons {
     }
 
     fn notes(&self) -> Vec<String> {
+        [self.input.lines(), self.remarks()].concat()
+    }
+}
+
+impl Comparisons {
+    fn remarks(&self) -> Vec<String> {
         let tested = self.rows.iter().filter(|row| row.se.is_some());
         let (fewest, most) =
             (tested.clone().map(|row| row.shared_units).min(), tested.map(|row| row.shared_units).max());
@@ -95,7 +101,7 @@ impl Analysis for Comparisons {
             }
         });
         let by_id = (self.between == Between::Groups && most > Some(0)).then(|| {
-            "Units with the same id in two groups count as one unit. If they are not, add the group's column to --unit-col.".into()
+            "Units with the same id in two groups count as one unit. If they are not, add the group's column to the unit's columns.".into()
         });
         let adjusted = self.rows.iter().any(|row| row.p_value != row.p_unadjusted);
         let holm = adjusted.then(|| {
@@ -107,16 +113,9 @@ impl Analysis for Comparisons {
         let reasons = distinct(self.rows.iter().filter_map(|row| row.undefined));
         let reasons =
             reasons.into_iter().map(|why| format!("A pair has no test, as {}.", words::reason(why)));
-        [coefficient, pairing, by_id, holm]
-            .into_iter()
-            .flatten()
-            .chain(reasons)
-            .chain(self.input.lines())
-            .collect()
+        [coefficient, pairing, by_id, holm].into_iter().flatten().chain(reasons).collect()
     }
-}
 
-impl Comparisons {
     fn answer(&self) -> String {
         let level = 1.0 - self.settings.confidence;
         let differs = |row: &&Comparison| row.p_value.is_some_and(|p| p < level);

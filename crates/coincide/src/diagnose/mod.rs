@@ -4,6 +4,7 @@ mod raters;
 mod show;
 mod values;
 
+use coincide_data::message;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -230,7 +231,7 @@ impl Diagnosis {
         match tables.chosen.filter(|table| too_large.contains(table)) {
             Some(table) => Err(crate::error::usage(
                 format!("the table {table} would take more than 200 million pairs of ratings"),
-                "use fewer raters with --raters, or fewer rows with --where",
+                message!("use fewer raters with ", ["raters"], ", or fewer rows with ", ["where"]),
             )),
             None => Ok(diagnosis),
         }

@@ -51,8 +51,9 @@ impl Analysis for Diagnoses {
                 }
             }
         }
-        document
-            .paragraph("Long tables show their first rows. For all of them, add --table and --format csv.");
+        document.paragraph(
+            "Long tables show their first rows. For all of them, choose the table and write it as CSV.",
+        );
         document
     }
 
@@ -97,9 +98,7 @@ impl Diagnosis {
 
     pub(crate) fn assumption(&self, data: &Description, options: &Options) -> Option<String> {
         let assumed = data.level.is_none() && options.coefficient.iter().all(|named| named.variant.is_none());
-        assumed.then(|| {
-            format!("No level was given, so this uses the {} metric; --level chooses another.", self.variant)
-        })
+        assumed.then(|| format!("No level was given, so this uses the {} metric.", self.variant))
     }
 
     fn rows<'a>(

@@ -4,6 +4,7 @@ mod alternative;
 mod show;
 
 use coincide_alpha::Edit;
+use coincide_data::message;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +20,8 @@ use crate::{Alpha, Dataset, Options, Result, Statistic, Undefined};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Candidates {
-    /// Their names. All other raters are the panel.
+    /// The raters on trial. All other raters are the panel.
+    #[schemars(title = "NAMES")]
     pub candidate: Vec<String>,
     /// How much less often than a rater a candidate may win, for being cheaper; by default 0.1.
     /// Calderon, Reichart and Dror suggest 0.2 against experts, 0.15 against skilled raters and 0.1
@@ -49,11 +51,12 @@ pub fn judge(dataset: &Dataset, options: &Options, candidates: &Candidates) -> R
     let rosters = dataset.variables.iter().filter_map(|variable| variable.ratings.rater_names());
     let Some(roster) = rosters.clone().next() else {
         return Err(usage(
-            Undefined::NeedsRaterIdentity,
+            Undefined::NeedsRaterIdentity.to_string(),
             "use wide or long data, in which the candidate is one of the raters",
         ));
     };
-    let remedy = || format!("give --candidate from the raters: {}", listed(roster.iter()));
+    let remedy =
+        || message!("give ", ["candidate"], (format!(" from the raters: {}", listed(roster.iter()))));
     if candidates.candidate.is_empty() {
         return Err(usage("no candidate is named", remedy()));
     }

@@ -14,7 +14,7 @@ const ANSWERED: usize = 3;
 
 impl Analysis for Judgements {
     fn document(&self) -> Document {
-        let mut document = Document::new(self.input.titled("Candidates against the panel"));
+        let mut document = self.input.document("Candidates against the panel");
         for row in self.rows.iter().take(if self.rows.len() > ANSWERED { 0 } else { ANSWERED }) {
             document.lead(format!("{}: {}", self.name(row), row.answer()));
         }
@@ -62,7 +62,7 @@ impl Analysis for Judgements {
             [self.name(r), optional(r.advantage), optional(r.winning_rate), tested, outcome.into()]
         });
         document.table(&["Candidate", ">Advantage", ">Winning rate", ">Raters tested", "Outcome"], rows);
-        document.list(self.notes());
+        document.list(self.remarks());
         document
     }
 
@@ -94,10 +94,16 @@ impl Analysis for Judgements {
     }
 
     fn notes(&self) -> Vec<String> {
+        [self.input.lines(), self.remarks()].concat()
+    }
+}
+
+impl Judgements {
+    fn remarks(&self) -> Vec<String> {
         let assumed = self.input.variables.iter().any(|data| data.level.is_none())
             && self.settings.coefficient.iter().all(|named| named.variant.is_none());
         let metric = |row: &Judgement| {
-            let choice = if assumed { ", as no level was given; --level chooses another" } else { "" };
+            let choice = if assumed { ", as no level was given" } else { "" };
             (
                 self.input.cell(&row.variable, row.group.as_deref()),
                 vec![format!("Alpha uses the {} metric{choice}.", row.variant)],
@@ -108,13 +114,7 @@ impl Analysis for Judgements {
             "The alternative annotator test takes units to be independent, and ignores the clusters.".into()
         });
         let conditions = placed(self.rows.iter().map(|row| (self.name(row), row.conditions())));
-        [
-            conditions,
-            placed(self.rows.iter().map(metric)),
-            clustered.into_iter().collect(),
-            self.input.lines(),
-        ]
-        .concat()
+        [conditions, placed(self.rows.iter().map(metric)), clustered.into_iter().collect()].concat()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod saved;
 
+use coincide_data::message;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -133,7 +134,7 @@ pub fn write_whole(path: &Path, write: &mut dyn FnMut(&mut dyn Write) -> Result<
 
 /// Refuses the name of a table for a result that has only one.
 pub(crate) fn sole_table(table: Option<&str>) -> Result<()> {
-    table.map_or(Ok(()), |_| Err(usage("this result has only one table", "leave out --table")))
+    table.map_or(Ok(()), |_| Err(usage("this result has only one table", message!("leave out ", ["table"]))))
 }
 
 /// Finds a table by name, or else returns `chosen`.
@@ -150,7 +151,7 @@ pub(crate) fn table_named<T: std::str::FromStr + strum::VariantNames>(
 pub(crate) fn not_built(table: impl std::fmt::Display) -> Error {
     usage(
         format!("this result does not hold the table {table}"),
-        format!("run the analysis with --table {table}"),
+        message!("run the analysis with ", ["table", table.to_string()]),
     )
 }
 

@@ -104,7 +104,7 @@ impl Saved {
         }
         let invalid = |error| {
             Error::Saved(format!(
-                "this is not a saved result: {error}\nhelp: save one with --format json, and do not edit it"
+                "this is not a saved result: {error}\nhelp: save one as JSON, and do not edit it"
             ))
         };
         let header: Header = serde_json::from_str(json).map_err(invalid)?;

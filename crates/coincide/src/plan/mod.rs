@@ -4,6 +4,7 @@ mod population;
 mod search;
 mod show;
 
+use coincide_data::message;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -33,9 +34,9 @@ pub struct Goal {
     pub width: Option<f64>,
     /// The threshold that the lower limit should reach.
     pub above: Option<f64>,
-    /// The chance of achieving it; by default 0.8.
+    /// The chance of meeting the goal; by default 0.8.
     pub probability: f64,
-    /// The reliability wanted for the mean of several raters' scores.
+    /// For an intraclass correlation, the reliability wanted for the mean of several raters' scores.
     pub average: Option<f64>,
 }
 
@@ -84,7 +85,8 @@ pub fn plan(basis: Basis<'_>, goal: &Goal, options: &Options) -> Result<Plan> {
     }
     let settings = settings.or_alpha();
     if settings.named.len() > 1 || !matches!(settings.methods[..], [Ci::Auto | Ci::Wald | Ci::Jackknife]) {
-        let remedy = "name one with --coefficient, and give --ci as auto, wald or jackknife";
+        let remedy =
+            message!("name one with ", ["coefficient"], ", and give ", ["ci"], " as auto, wald or jackknife");
         return Err(usage("a plan is for one coefficient and one interval that needs no bootstrap", remedy));
     }
     let population = Population::new(basis, &settings)?;
@@ -94,13 +96,16 @@ pub fn plan(basis: Basis<'_>, goal: &Goal, options: &Options) -> Result<Plan> {
             "{choice} is expected to be {}, so no number of units puts its lower limit above {above}",
             fixed(expected)
         );
-        return Err(usage(problem, "give a lower --above, or improve the raters' agreement first"));
+        return Err(usage(
+            problem,
+            message!("give a lower ", ["above"], ", or improve the raters' agreement first"),
+        ));
     }
     let is_single_icc = matches!(choice.entry.name, "icc1" | "icc2" | "icc3");
     if goal.average.is_some() && !(is_single_icc && expected > 0.0) {
         return Err(usage(
-            "--average needs a positive intraclass correlation of single scores",
-            "use --coefficient icc1, icc2 or icc3",
+            message!(["average"], " needs a positive intraclass correlation of single scores"),
+            message!("use ", ["coefficient"], " icc1, icc2 or icc3"),
         ));
     }
     let found = (goal.width.is_some() || goal.above.is_some())
@@ -140,13 +145,17 @@ impl Goal {
             "a number from 0.05 to 0.99",
         )?;
         match (self.width, self.above, options.sides) {
-            (None, None, _) if self.average.is_none() => {
-                Err(usage("there is no goal", "give --width, such as 0.2, or --above, such as 0.667"))
+            (None, None, _) if self.average.is_none() => Err(usage(
+                "there is no goal",
+                message!("give ", ["width"], ", such as 0.2, or ", ["above"], ", such as 0.667"),
+            )),
+            (Some(_), Some(_), _) => {
+                Err(usage("there are two goals", message!("give ", ["width"], " or ", ["above"])))
             }
-            (Some(_), Some(_), _) => Err(usage("there are two goals", "give --width or --above")),
-            (Some(_), _, Sides::Lower | Sides::Upper) | (_, Some(_), Sides::Upper) => {
-                Err(usage("the goal needs a limit that this interval does not estimate", "leave out --sides"))
-            }
+            (Some(_), _, Sides::Lower | Sides::Upper) | (_, Some(_), Sides::Upper) => Err(usage(
+                "the goal needs a limit that this interval does not estimate",
+                message!("leave out ", ["sides"]),
+            )),
             _ => Ok(()),
         }
     }

@@ -2,6 +2,7 @@
 
 use coincide_bootstrap::{Multinomial, stream};
 use coincide_data::Variable;
+use coincide_data::message;
 use coincide_inference::{Interval, weighted};
 use rand_chacha::ChaCha8Rng;
 
@@ -46,7 +47,7 @@ impl Population {
         };
         let fits = Fits::new(sole_variable(dataset)?, settings);
         if fits.levels().iter().any(|&level| fits.named_at(level) != fits.named_at(fits.working_level())) {
-            return Err(usage("a plan needs the level of the pilot's numbers", "give --level"));
+            return Err(usage("a plan needs the level of the pilot's numbers", message!("give ", ["level"])));
         }
         let (choice, value) = measure(&fits)?;
         let input = Some(Input::new(dataset, vec![Description::new(&fits)]));
@@ -62,7 +63,7 @@ impl Population {
         if matches!(choice.variant, Some("jaccard" | "masi" | "custom" | "bipolar" | "circular")) {
             return Err(usage(
                 format!("no design can be fitted for {choice}"),
-                "leave out --raters, and give a pilot of at most 1,500 units",
+                message!("leave out ", ["raters"], ", and give a pilot of at most 1,500 units"),
             ));
         }
         let fitted = Self::simulated(&fitted_design(&fits, raters)?, settings)?;
@@ -139,9 +140,12 @@ fn sole_variable(dataset: &Dataset) -> Result<&Variable> {
         [variable] if variable.ratings.clusters().is_none() => Ok(variable),
         [_] => Err(usage(
             "a pilot's clusters cannot be planned for",
-            "state a design with --cluster-size in place of the file",
+            message!("state a design with ", ["cluster-size"], " in place of the file"),
         )),
-        _ => Err(usage("a plan is for one variable", "choose it with --value-col, and leave out --by")),
+        _ => Err(usage(
+            "a plan is for one variable",
+            message!("choose it with ", ["value-col"], ", and leave out ", ["by"]),
+        )),
     }
 }
 
@@ -149,7 +153,10 @@ fn measure(fits: &Fits<'_>) -> Result<(Choice, f64)> {
     let choice = fits.named_at(fits.working_level())[0];
     let value = fits.build(choice)?.and_then(|coefficient| coefficient.estimate());
     let undefined = |why| {
-        usage(format!("{choice} is undefined here: {why}"), "choose another --coefficient, design or pilot")
+        usage(
+            format!("{choice} is undefined here: {why}"),
+            message!("choose another ", ["coefficient"], ", design or pilot"),
+        )
     };
     Ok((choice, value.map_err(undefined)?))
 }

@@ -4,6 +4,7 @@
 //! next size to try. Sizes too large to simulate quickly are extrapolated in the same way.
 
 use coincide_bootstrap::stream;
+use coincide_data::message;
 use coincide_inference::tails::normal_critical;
 use rayon::prelude::*;
 
@@ -44,7 +45,10 @@ pub(super) fn units(
         .map_or(0.0, |i| if goal.width.is_some() { i.upper } else { population.centre } - i.lower);
     if floor > 0.97 * allowed {
         let problem = "no number of units meets this goal: the raters' offsets keep the interval of absolute agreement wide";
-        return Err(usage(problem, "plan for more --raters, calibrate them, or give an easier goal"));
+        return Err(usage(
+            problem,
+            message!("plan for more ", ["raters"], ", calibrate them, or give an easier goal"),
+        ));
     }
     let (mut search, mut units) = (Search { population, goal, settings, allowed, floor, round: 0 }, 100);
     for studies in ROUGH {
@@ -161,5 +165,8 @@ fn rounded(units: f64) -> Result<u64> {
 }
 
 fn unreachable() -> crate::Error {
-    usage("no study of up to a billion units meets this goal", "give an easier --width or --above")
+    usage(
+        "no study of up to a billion units meets this goal",
+        message!("give an easier ", ["width"], " or ", ["above"]),
+    )
 }

@@ -11,6 +11,7 @@ use crate::{Analysis, Parameter, Result};
 impl Analysis for Plan {
     fn document(&self) -> Document {
         let mut document = Document::new("Study plan");
+        document.list(self.input.iter().flat_map(|input| input.lines()));
         let (name, interval) =
             (label(&self.coefficient, self.variant.as_deref()), words::interval_name(&self.settings));
         if let Some(units) = self.units {
@@ -31,7 +32,7 @@ impl Analysis for Plan {
                 count(raters, "rater")
             ));
         }
-        document.list(self.notes());
+        document.list(self.remarks());
         document
     }
 
@@ -60,6 +61,12 @@ impl Analysis for Plan {
     }
 
     fn notes(&self) -> Vec<String> {
+        self.input.iter().flat_map(|input| input.lines()).chain(self.remarks()).collect()
+    }
+}
+
+impl Plan {
+    fn remarks(&self) -> Vec<String> {
         let name = label(&self.coefficient, self.variant.as_deref());
         let pilot = if self.input.is_some() {
             " A pilot's estimate is uncertain: if the true value is lower, more units are needed."
@@ -80,10 +87,6 @@ impl Analysis for Plan {
             None => "The number is extrapolated, as so many studies of that size would be slow to simulate."
                 .into(),
         });
-        [assumed, source]
-            .into_iter()
-            .chain(check)
-            .chain(self.input.iter().flat_map(|input| input.lines()))
-            .collect()
+        [assumed, source].into_iter().chain(check).collect()
     }
 }

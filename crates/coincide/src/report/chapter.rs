@@ -18,6 +18,7 @@ const ROWS: usize = 5;
 impl Analysis for Report {
     fn document(&self) -> Document {
         let mut document = Document::new(self.input.titled("Reliability report"));
+        document.list([self.input.layout()].into_iter().chain(self.input.remarks()));
         let several = self.chapters.len() > 1;
         if several {
             self.summarise(&mut document);
@@ -38,11 +39,7 @@ impl Analysis for Report {
                 page.depth = 2;
             }
             page.answer();
-            page.data(if several {
-                Vec::new()
-            } else {
-                [self.input.layout()].into_iter().chain(self.input.remarks()).collect()
-            });
+            page.data();
             families::show(&mut page);
             page.findings();
             page.fixes();
@@ -147,9 +144,10 @@ impl Report {
             from 0.800, tentative from 0.667, unreliable below that, and undecided where it spans 0.667.",
         );
         if self.chapters.iter().any(|chapter| chapter.headline.is_none()) {
-            document.paragraph("Numbers need a level for a verdict. --level gives one to all; \"coincide codebook\" drafts a file with one for each.");
+            document.paragraph(
+                "Numbers need a level for a verdict. Give one level to all, or one to each in a codebook.",
+            );
         }
-        document.list([self.input.layout()].into_iter().chain(self.input.remarks()));
     }
 }
 
@@ -209,7 +207,7 @@ impl Page<'_> {
                     joined(answers.iter().map(value))
                 ));
                 self.explain(
-                    "Numbers do not show what they mean. Choose --level by the codebook, never by the highest value: nominal \
+                    "Numbers do not show what they mean. Give the level by the codebook, never by the highest value: nominal \
                     for codes, ordinal for ranks or grades, interval for scores, ratio for amounts from a true zero.",
                 );
             }
@@ -226,7 +224,7 @@ impl Page<'_> {
         histogram(self.document, self.chapter.answers().into_iter().chain(&self.chapter.estimates));
     }
 
-    fn data(&mut self, reading: Vec<String>) {
+    fn data(&mut self) {
         let data = self.data;
         self.heading("The data");
         let gaps = match data.ratings_per_unit {
@@ -262,8 +260,7 @@ impl Page<'_> {
                 )
             }
         };
-        self.document
-            .list([format!("{name}{} {gaps}{unpaired}", data.design()), shares].into_iter().chain(reading));
+        self.document.list([format!("{name}{} {gaps}{unpaired}", data.design()), shares]);
         self.chapter.figures.show_use(self.document);
     }
 

@@ -1,5 +1,6 @@
 //! A rating study, as stated.
 
+use coincide_data::message;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -42,11 +43,11 @@ choices! {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Design {
-    /// The kind of values.
+    /// The kind of values; by default categorical.
     pub kind: Kind,
-    /// The number of units.
+    /// The number of units; by default 100.
     pub units: u32,
-    /// The number of raters.
+    /// The number of raters; by default 3.
     pub raters: u32,
     /// How many raters, drawn at random, rate each unit; by default all.
     pub ratings_per_unit: Option<u32>,
@@ -58,7 +59,7 @@ pub struct Design {
     pub prevalence: Option<f64>,
     /// How often a rater gives the true category. A miss is any other, or if ordinal a neighbour.
     pub accuracy: Option<f64>,
-    /// The population's alpha before any bias, in place of `accuracy`.
+    /// The population's alpha before any bias, in place of `accuracy`; by default 0.8.
     pub reliability: Option<f64>,
     /// How far the raters lean, evenly from `-bias` to `bias`. For scores it is in standard deviations.
     /// For categories it is the chance of giving the first, or the last, without looking.
@@ -68,7 +69,7 @@ pub struct Design {
     /// The units in each cluster. A unit has its cluster's true value half of the time, and
     /// a rater makes the cluster's error as often.
     pub cluster_size: u32,
-    /// The shape of continuous ratings.
+    /// The shape of continuous ratings; by default normal.
     pub noise: Noise,
 }
 
@@ -145,7 +146,7 @@ impl Design {
             (2..=self.raters).contains(&per_unit),
             "ratings-per-unit",
             per_unit,
-            "a number from 2 to that of --raters",
+            "a number from 2 to that of the raters",
         )?;
         require(
             (1..=most).contains(&self.units.into()),
@@ -189,28 +190,32 @@ impl Design {
             (
                 self.accuracy.is_some() && self.reliability.is_some(),
                 "accuracy and reliability each fix the other",
-                "give --accuracy or --reliability",
+                message!("give ", ["accuracy"], " or ", ["reliability"]),
             ),
             (
                 self.noise == Noise::Outliers && self.reliability > Some(0.978),
                 "with outliers, the small errors keep alpha below 0.978",
-                "give a lower --reliability",
+                message!("give a lower ", ["reliability"]),
             ),
-            (shapes > 1, "the shares are given twice", "give one of --shares, --categories and --prevalence"),
+            (
+                shapes > 1,
+                "the shares are given twice",
+                message!("give one of ", ["shares"], ", ", ["categories"], " and ", ["prevalence"]),
+            ),
             (
                 self.kind == Kind::Continuous && self.accuracy.is_some(),
                 "continuous ratings have no accuracy",
-                "give --reliability",
+                message!("give ", ["reliability"]),
             ),
             (
                 self.kind == Kind::Continuous && shapes > 0,
                 "continuous ratings have no categories",
-                "use --kind ordinal for grades",
+                message!("use ", ["kind", "ordinal"], " for grades"),
             ),
             (
                 self.kind != Kind::Continuous && self.noise != Noise::Normal,
-                "only continuous ratings have a --noise",
-                "add --kind continuous",
+                "only continuous ratings have a shape of noise",
+                message!("add ", ["kind", "continuous"]),
             ),
         ];
         conflicts

@@ -1,6 +1,7 @@
 //! The mean, spread, bias and coverage of coefficients over many simulated studies.
 
 use coincide_bootstrap::stream;
+use coincide_data::message;
 use coincide_inference::{Interval, Method};
 use coincide_render::{Document, Plot, Series, Sheet};
 use rand::RngExt;
@@ -52,7 +53,9 @@ impl std::str::FromStr for Sweep {
         let remedy =
             format!("write a name and its values, such as prevalence=0.5,0.1,0.02; the names are {names}");
         Ok(Self {
-            over: Some(parts.ok_or_else(|| usage(format!("--sweep cannot be {text:?}"), remedy))?),
+            over: Some(
+                parts.ok_or_else(|| usage(message!(["sweep"], (format!(" cannot be {text:?}"))), remedy))?,
+            ),
             ..Self::default()
         })
     }
