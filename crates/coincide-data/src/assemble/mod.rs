@@ -54,7 +54,10 @@ pub(crate) fn assemble(
     let mut sheet = Sheet::plain(table, mapping, notes)?;
     let raters = Raters::find(&mut sheet, options, notes)?;
     ids::check_keys(&sheet, options)?;
-    let mut coded = sheet.code((table, mapping), options, purpose, notes)?;
+    // A fault in the values may lie in a column that is no variable, but tells repeats apart.
+    let mut coded = sheet
+        .code((table, mapping), options, purpose, notes)
+        .map_err(|error| sheet.ask_about_design(options).unwrap_or(error))?;
     if let Some(rule @ (Duplicates::Mean | Duplicates::Set)) = options.duplicates {
         sheet = sheet.merge_repeats(rule, &coded, notes)?;
         coded = sheet.code((table, mapping), &coding::after_merging(mapping, options), purpose, notes)?;

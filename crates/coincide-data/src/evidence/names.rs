@@ -23,8 +23,8 @@ pub(crate) enum Hint {
     None,
 }
 
-const IDS: &str = "id uid uuid no nr key index";
-const UNITS: &str = "unit item subject case patient participant respondent student person doc document article essay \
+const IDS: &str = "id uid uuid no nr index";
+const UNITS: &str = "unit key item subject case patient participant respondent student person doc document article essay \
     sample task image question";
 const RATERS: &str = "rater coder annotator worker observer judge reviewer reader grader marker examiner assessor \
     evaluator labeler labeller expert human";
@@ -44,11 +44,12 @@ impl Hint {
         };
         let any = |list| words.iter().any(|word| is(word, list));
         let Some(last) = words.last() else { return Self::None };
-        let is_key = is(last, IDS) || (last == "name" && words.len() > 1);
+        let is_key = is(last, IDS) || (["name", "key"].contains(&last.as_str()) && words.len() > 1);
         let ends_in = |list| {
             is(last.strip_suffix("id").unwrap_or(last), list) && (words.len() == 1 || name.contains('.'))
         };
-        let names = |list| ends_in(list) || (is_key && any(list));
+        let names =
+            |list| ends_in(list) || (is_key && words[..words.len() - 1].iter().any(|word| is(word, list)));
         match () {
             () if names(RATERS) || (last == "by" && words.len() > 1) => Self::Who,
             () if names(RATERS_OR_RATED) => Self::WhoOrWhat,

@@ -3,7 +3,7 @@
 use super::panel::WEAK;
 use super::row_key::RowKey;
 use super::{Candidate, Context, Standing};
-use crate::evidence::{Hint, Kind};
+use crate::evidence::{Hint, Kind, TELLING_ROWS};
 use crate::mapping::{Mapping, Rated, RaterSource};
 use crate::{Doubt, Formula, Layout, Reason, Result};
 
@@ -73,12 +73,15 @@ fn summed_run(context: &Context<'_>, columns: &[usize]) -> Option<(Vec<usize>, O
         };
         columns.iter().copied().find(is_total)
     };
-    let with_total = runs().find_map(|run| Some((run.to_vec(), Some(total_of(run)?))));
     // A part of a short table adds up by chance too easily.
-    let is_telling =
-        |run: &&[usize]| run.len() == columns.len() || context.table.rows >= crate::evidence::TELLING_ROWS;
-    with_total
-        .or_else(|| Some((runs().filter(is_telling).find(|run| has_one_total(context, run))?.to_vec(), None)))
+    let is_telling = |run: &[usize], totals: usize| {
+        run.len() + totals == columns.len() || context.table.rows >= TELLING_ROWS
+    };
+    let with_total =
+        runs().filter(|run| is_telling(run, 1)).find_map(|run| Some((run.to_vec(), Some(total_of(run)?))));
+    with_total.or_else(|| {
+        Some((runs().find(|run| is_telling(run, 0) && has_one_total(context, run))?.to_vec(), None))
+    })
 }
 
 /// Tells whether most rows add up to the same, though their cells differ.

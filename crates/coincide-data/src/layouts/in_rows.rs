@@ -92,7 +92,7 @@ fn standing(context: &Context<'_>, mapping: &Mapping, panel: &Panel) -> Option<S
     let has_one_row = |rater: usize| {
         let rows = evidence.groups(&[&[rater], &context.strata()[..]].concat());
         rows.iter().all(|rows| {
-            columns.iter().take(TELLING_ROWS).all(|&column| context.facts(column).filled_in(rows) < 2)
+            columns.iter().rev().take(TELLING_ROWS).all(|&column| context.facts(column).filled_in(rows) < 2)
         })
     };
     if rater.is_some_and(|rater| !has_one_row(rater)) {
@@ -115,8 +115,10 @@ fn standing(context: &Context<'_>, mapping: &Mapping, panel: &Panel) -> Option<S
     let is_flat = columns.len() > table.rows && columns.len() >= TELLING_ROWS && !columns_agree;
     let rows_agree = of_rows > Some(WEAK) && of_rows > of_columns && table.shape != Shape::Unnamed;
     let names_units = columns.iter().rev().take(2).all(|&column| Hint::numbers_a_unit(&table.names[column]));
+    // Short ids such as "c1" and "r1" are as often units'.
+    let says_rater = |id: &str| Hint::of(id) == Hint::Rater && (id.len() > 4 || columns.len() > table.rows);
     let names_raters = rater.is_some_and(|rater| {
-        context.hint(rater) == Hint::Who || (0..2).all(|row| Hint::of(&table.text(row, rater)) == Hint::Rater)
+        context.hint(rater) == Hint::Who || (0..2).all(|row| says_rater(&table.text(row, rater)))
     });
     if is_flat || rows_agree || names_units || names_raters {
         return Some(Standing::Likely(Doubt::RatersInRows));

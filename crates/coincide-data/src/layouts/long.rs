@@ -195,7 +195,18 @@ fn unnamed_raters(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let id = match context.units.as_deref() {
         Some(&[id]) => Some(id),
         Some(_) => return Ok(Vec::new()),
-        None => context.free.iter().copied().filter(|&column| is_named(context, column)).find(repeats),
+        None => {
+            let is_apart = |&column: &usize| {
+                context.table.rows < TELLING_ROWS || !context.evidence.tracks(column, &context.free)
+            };
+            context
+                .free
+                .iter()
+                .copied()
+                .filter(|&column| is_named(context, column))
+                .filter(is_apart)
+                .find(repeats)
+        }
     };
     let name = |column| context.table.name(column);
     let mut pairs = pair_keys(context, &context.free, id);

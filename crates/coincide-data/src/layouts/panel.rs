@@ -17,6 +17,8 @@ const SHARED_LABELS: f64 = 0.2;
 const FAR: f64 = 4.0;
 /// A formula that a rater would obey with less than this chance raises a doubt.
 const UNLIKELY: f64 = 0.01;
+/// The same for the last column, where summaries mostly stand.
+const UNLIKELY_LAST: f64 = 0.06;
 /// Of many columns, only this many at either end and those with odd names are examined.
 const EXAMINED: usize = 12;
 
@@ -202,6 +204,8 @@ impl Panel {
         let is_named = facts.hint == Hint::Summary
             && self.is_rare(context, Hint::Summary)
             && derivation.telling_rows >= FEWEST_ROWS;
+        let is_last = others.iter().all(|&other| other < column);
+        let is_suspect = derivation.chance < if is_last { UNLIKELY_LAST } else { UNLIKELY };
         let is_proved = derivation.chance < UNLIKELY;
         let is_computed = derivation.formula != Formula::Sides;
         let is_finer = base.iter().all(|&other| context.facts(other).decimals < facts.decimals);
@@ -214,7 +218,7 @@ impl Panel {
             Doubt::Follows { column: context.table.name(column), formula: derivation.formula, others };
         // Of raters in one series, the most careful often sides with the majority.
         let is_plain_rater = context.says_rater(column) && !is_computed;
-        (is_proved && !is_plain_rater).then_some(Verdict::Doubted(doubt))
+        (is_suspect && !is_plain_rater).then_some(Verdict::Doubted(doubt))
     }
 }
 

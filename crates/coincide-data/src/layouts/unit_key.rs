@@ -71,6 +71,10 @@ impl UnitKey {
             return Some(key(units));
         }
 
+        // Where each rater has one row, any value that two of them gave would pass for a shared key.
+        if evidence.sharing(&[rater]) == 0.0 {
+            return None;
+        }
         let could_be_id = |column: &usize| {
             context.facts(*column).could_be_key()
                 && !matches!(context.hint(*column), Hint::Value | Hint::Rater)
@@ -84,7 +88,7 @@ impl UnitKey {
             let leads = columns
                 .iter()
                 .take_while(|&&column| column != id)
-                .all(|&column| !is_shared(column) && context.facts(column).is_numeric());
+                .all(|&column| context.facts(column).counts_rows || is_named(context, column));
             let facts = context.facts(id);
             let is_plain = leads || (!facts.is_numeric() && facts.values.len() >= TELLING_ROWS);
             let is_proved = is_plain && sharing(&[id]) >= MOSTLY_SHARED;

@@ -132,9 +132,11 @@ fn frequencies(context: &Context<'_>, key: &RowKey, panel: &Panel) -> Vec<Candid
         return Vec::new();
     }
     let mut candidates = Vec::new();
-    for &column in
-        key.rest.iter().filter(|&&column| panel.is_doubted(column) || !panel.columns.contains(&column))
-    {
+    let others =
+        key.rest.iter().filter(|&&column| panel.is_doubted(column) || !panel.columns.contains(&column));
+    // A heading such as "cases" passes for an id's.
+    let ids = key.mapping.units.iter().filter(|&&id| context.units.is_none() && !context.facts(id).ascends);
+    for &column in others.chain(ids) {
         let raters: Vec<usize> = panel.columns.iter().copied().filter(|&rater| rater != column).collect();
         let combinations =
             raters.iter().map(|&rater| context.evidence.distinct(rater)).fold(1, usize::saturating_mul);
@@ -143,7 +145,11 @@ fn frequencies(context: &Context<'_>, key: &RowKey, panel: &Panel) -> Vec<Candid
             facts.could_count() && facts.is_complete() && raters.len() > 1 && combinations <= SPARSEST * rows;
         if is_tally && context.evidence.uniqueness(&[&raters[..], &context.strata()].concat()) == 1.0 {
             candidates.push(Candidate {
-                mapping: Mapping { frequency: Some(column), ..with_raters(context, &key.mapping, &raters) },
+                mapping: Mapping {
+                    frequency: Some(column),
+                    units: key.mapping.units.iter().copied().filter(|&id| id != column).collect(),
+                    ..with_raters(context, &key.mapping, &raters)
+                },
                 meaning: "each row stands for that many units",
                 standing: Standing::Likely(Doubt::Frequencies { column: context.table.name(column) }),
             });

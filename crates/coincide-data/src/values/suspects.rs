@@ -82,7 +82,7 @@ impl Suspects<'_> {
         let cells = self.cells;
         let is_plain = |&token: &usize| {
             let label = cells.label(token);
-            label.starts_with(char::is_alphabetic) && !label.contains(char::is_numeric)
+            label.len() > 1 && label.starts_with(char::is_alphabetic) && !label.contains(char::is_numeric)
         };
         let are_words =
             2 * cells.cell_count(cells.rated().filter(is_plain)) > cells.cell_count(cells.rated());
