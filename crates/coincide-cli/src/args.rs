@@ -27,7 +27,7 @@ const AFTER_HELP: &str = "Start with:
   coincide inspect ratings.csv               how a file is read
   coincide report ratings.csv --level ordinal -o report.html
 
-Exit status: 0 also when a coefficient is undefined, 1 for bad data, a question or a failed read or write,
+Exit status: 0 also when a coefficient is undefined, 1 for bad data, a question or a failed read or write, \
 2 for bad usage, 3 when --require is not met.";
 
 const SIMULATE: &str =
