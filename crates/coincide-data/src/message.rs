@@ -44,7 +44,7 @@ impl Spelling for Plain {
     fn setting(&self, Setting { name, value }: &Setting) -> String {
         match value {
             Some(value) => format!("{name} = {value}"),
-            None => format!("the option {name}"),
+            None => format!("`{name}`"),
         }
     }
 }
@@ -101,7 +101,7 @@ impl fmt::Display for Message {
 ///
 /// ```
 /// let remedy = coincide_data::message!("give ", ["level", "interval"], " or ", ["categories"]);
-/// assert_eq!(remedy.to_string(), "give level = \"interval\" or the option categories");
+/// assert_eq!(remedy.to_string(), "give level = \"interval\" or `categories`");
 /// ```
 #[macro_export]
 macro_rules! message {

@@ -116,7 +116,7 @@ impl Facts {
     pub fn of(table: &Table, column: usize, rows: &[usize], coding: &Coding) -> Self {
         let source = &table.columns[column];
         let recodes = Recodes::new(coding);
-        let markers = Markers::new(coding.missing.as_deref());
+        let markers = Markers::new(coding.missing.as_deref()).except(coding.categories.as_deref());
         let mut known: HashMap<u32, Reading> = HashMap::default();
         let read = |&row: &usize| {
             *known
@@ -141,7 +141,7 @@ impl Facts {
             () if count(|reading| reading.is_nested) > 0 => Kind::Structure,
             () if 2 * lists > filled => Kind::Sets,
             () if 2 * count(|reading| reading.is_date) > filled => Kind::Dates,
-            () if 2 * count(|reading| reading.number.is_some()) > filled => Kind::Numbers,
+            () if 2 * count(|reading| reading.number.is_some()) >= filled => Kind::Numbers,
             () if 4 * values.len() > 3 * filled && (is_wordy || filled >= TELLING_ROWS) => Kind::Text,
             () => Kind::Labels,
         };
@@ -194,6 +194,17 @@ impl Facts {
         10 * self.filled >= 9 * self.cells.len()
             && !self.has_lists()
             && (self.kind != Kind::Numbers || self.decimals == 0 || self.hint.names_a_key())
+    }
+
+    /// Tells whether the cells are a run of whole numbers in any order, each once.
+    pub fn is_serial(&self) -> bool {
+        let (low, high) = self
+            .numbers
+            .iter()
+            .fold((f64::MAX, f64::MIN), |(low, high), &number| (low.min(number), high.max(number)));
+        self.could_count()
+            && self.values.len() == self.cells.len()
+            && high - low < 1.25 * self.cells.len() as f64
     }
 
     /// Tells whether the cells could count things.

@@ -7,8 +7,6 @@ use crate::Formula;
 /// A formula that a column obeys in every sampled row.
 pub(crate) struct Derivation {
     pub formula: Formula,
-    /// The rows in which the other columns differ, and so could have shown it to be false.
-    pub telling_rows: usize,
     /// The chance of this, were the column a rater like the others.
     pub chance: f64,
 }
@@ -58,7 +56,9 @@ impl Evidence<'_> {
             Some(Cell { hash: facts.cells[position], number: facts.numbers[position], rounding })
                 .filter(|cell| cell.hash != GAP)
         };
-        let mut derivation = Derivation { formula, telling_rows: 0, chance: 1.0 };
+        let mut derivation = Derivation { formula, chance: 1.0 };
+        // The rows in which the other columns differ could have shown the formula to be false.
+        let mut telling_rows = 0;
         for position in 0..self.rows.len() {
             let mut row: Vec<Cell> = others.iter().filter_map(|&other| cell(other, position)).collect();
             let Some(own) = cell(column, position).filter(|_| row.len() > 1) else { continue };
@@ -69,7 +69,7 @@ impl Evidence<'_> {
             if !formula.holds(own, &row) {
                 return None;
             }
-            if row.iter().any(|cell| cell.hash != row[0].hash) && derivation.telling_rows < ENOUGH {
+            if row.iter().any(|cell| cell.hash != row[0].hash) && telling_rows < ENOUGH {
                 // Among raters, any of the row's values could have fallen to this column.
                 let mut fitting = 1;
                 for swapped in 0..row.len() {
@@ -77,10 +77,10 @@ impl Evidence<'_> {
                     fitting += usize::from(formula.holds(Cell { rounding: own.rounding, ..theirs }, &row));
                     row[swapped] = theirs;
                 }
-                derivation.telling_rows += 1;
+                telling_rows += 1;
                 derivation.chance *= fitting as f64 / (row.len() + 1) as f64;
             }
         }
-        (derivation.telling_rows > 0).then_some(derivation)
+        (telling_rows > 0).then_some(derivation)
     }
 }

@@ -245,7 +245,8 @@ impl Numbers {
         let rounding = 0.51 / 10f64.powi(decimals(number) as i32);
         let range = (self.high - self.low).max(1.0);
         let is_far = self.count >= FEWEST && (number > self.high + range || number < self.low - range);
-        let is_mean = (number - self.sum / self.count).abs() <= rounding;
+        let is_telling = self.count >= FEWEST || decimals(number) > self.decimals;
+        let is_mean = is_telling && (number - self.sum / self.count).abs() <= rounding;
         // Raters give half points.
         let is_finer = decimals(number) > self.decimals
             && (is_mean || (self.count >= FEWEST && (2.0 * number).fract() != 0.0));

@@ -113,6 +113,7 @@ impl<'a> Context<'a> {
             None if is_export => layout == Layout::LabelStudio,
             None if is_wide => layout == Layout::Wide,
             None if self.rater.is_some() => matches!(layout, Layout::Long | Layout::RatersInRows),
+            None if self.table.shape == Shape::TwoHeaders => layout == Layout::Wide,
             None => layout != Layout::LabelStudio && inapplicable(options, layout).is_none(),
         }
     }

@@ -78,6 +78,9 @@ fn looks_crossed(context: &Context<'_>, mapping: &Mapping, columns: &[usize]) ->
     };
     let shared = (0..rows).filter(is_header).count();
     let has_corner = table.names[labels].is_empty() || table.names[labels].contains(['\\', '/']);
-    let is_square = rows == columns.len() && has_corner && !context.facts(labels).is_numeric();
+    let is_square = rows == columns.len()
+        && columns.iter().all(|&column| context.facts(column).is_complete())
+        && has_corner
+        && !context.facts(labels).is_numeric();
     is_square || (shared > 1 && 2 * shared > rows.max(columns.len()) && context.hint(labels) != Hint::Unit)
 }

@@ -27,9 +27,11 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         raters.iter().filter_map(|&rater| Some((rater, UnitKey::find(context, rater)?))).collect();
     if context.rater.is_none() && !context.states(Layout::Long) && context.values.is_none() {
         keyed.retain(|(rater, key)| {
-            key.units.is_empty()
-                || !context.evidence.is_fixed_by(*rater, &key.units)
-                || context.units.is_none()
+            let is_on_scale =
+                context.facts(*rater).is_numeric() || context.evidence.shares_values(*rater, &context.free);
+            let describes_unit = context.evidence.is_fixed_by(*rater, &key.units)
+                && (is_on_scale || context.evidence.sharing(&key.units) > 0.0);
+            key.units.is_empty() || context.units.is_none() || !describes_unit
         });
     }
     keyed.sort_by_key(|(_, key)| !key.is_exact);
@@ -120,10 +122,9 @@ fn rival_key(context: &Context<'_>, rater: usize, units: &[usize]) -> Option<usi
     let evidence = context.evidence;
     context.rest(&[units, &[rater]].concat()).into_iter().find(|&text| {
         let facts = context.facts(text);
-        let is_text = facts.is_wordy
-            && facts.could_be_key()
-            && facts.hint != Hint::Value
-            && facts.values.len() >= TELLING_ROWS;
+        let has_many =
+            facts.hint == Hint::Aside || (facts.hint != Hint::Value && facts.values.len() >= TELLING_ROWS);
+        let is_text = facts.is_wordy && facts.could_be_key() && has_many;
         is_text
             && !evidence.is_fixed_by(text, units)
             && evidence.uniqueness(&[text, rater]) >= NEARLY_UNIQUE
@@ -163,7 +164,10 @@ fn doubt_files(context: &Context<'_>, mapping: &Mapping) -> Option<Doubt> {
     }
     let alike = Panel::by_scale(context, &columns).columns;
     let between_files = context.evidence.agreement_within(*alike.first()?, &mapping.units);
-    let are_raters = alike.iter().all(|&column| context.hint(column) == Hint::Rater)
+    let is_unproved =
+        between_files.is_none() && alike.len() == columns.len() && context.table.rows < 2 * TELLING_ROWS;
+    let are_raters = is_unproved
+        || alike.iter().all(|&column| context.hint(column) == Hint::Rater)
         || context.evidence.mutual_agreement(&alike) > between_files;
     (alike.len() > 1 && are_raters).then_some(Doubt::FilesOrColumns)
 }
@@ -173,9 +177,15 @@ fn unshared(context: &Context<'_>, raters: &[usize]) -> Result<Vec<Candidate>> {
     let Some(&rater) = raters.first().filter(|_| context.units.is_none()) else { return Ok(Vec::new()) };
     let source = RaterSource::Column(rater);
     let is_stated = context.rater.is_some() || context.states(Layout::Long) || context.values.is_some();
+    let others = context.rest(&[rater]);
+    let lists_names = context.hint(rater) == Hint::Who
+        && context.facts(rater).kind == Kind::Labels
+        && context.evidence.sharing(&[rater]) > 0.0
+        && !context.evidence.shares_values(rater, &others)
+        && !others.iter().any(|&column| context.hint(column) == Hint::Rater);
     let (units, meaning, standing) =
         match context.rest(&[rater]).into_iter().find(|&column| is_named(context, column)) {
-            Some(id) if is_stated && context.evidence.sharing(&[id]) == 0.0 => {
+            Some(id) if (is_stated || lists_names) && context.evidence.sharing(&[id]) == 0.0 => {
                 (vec![id], MEANING, Standing::Clear)
             }
             None if is_stated || (context.table.file_column == Some(rater)) => {

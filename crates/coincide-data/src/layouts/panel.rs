@@ -19,6 +19,10 @@ const FAR: f64 = 4.0;
 const UNLIKELY: f64 = 0.01;
 /// The same for the last column, where summaries mostly stand.
 const UNLIKELY_LAST: f64 = 0.06;
+/// With less than this chance, a name outside the raters' pattern is second sign enough.
+const IMPOSSIBLE: f64 = 1e-4;
+/// With less than this one, it bears out a name that says "summary" and breaks the raters' pattern.
+const BORNE_OUT: f64 = 0.25;
 /// Of many columns, only this many at either end and those with odd names are examined.
 const EXAMINED: usize = 12;
 
@@ -172,7 +176,10 @@ impl Panel {
             Verdict::Doubted(Doubt::Named { column: name })
         } else if is_outsider {
             Verdict::Doubted(self.outsider(context, column))
-        } else if is_weak && !is_vouched && !context.says_rater(column) {
+        } else if (is_weak || is_shifted(context, column, &others))
+            && !is_vouched
+            && !context.says_rater(column)
+        {
             Verdict::Doubted(Doubt::Disagrees { column: name })
         } else {
             Verdict::Rater
@@ -192,8 +199,6 @@ impl Panel {
 
     /// A column that obeys a formula is left out on a second sign, and doubted without one.
     fn follows(&self, context: &Context<'_>, column: usize) -> Option<Verdict> {
-        /// A name that says "summary" is borne out by this many rows in which the raters differ.
-        const FEWEST_ROWS: usize = 2;
         let others = self.others(column);
         let mut bases = vec![others.clone()];
         bases.push(others.iter().copied().filter(|&other| !self.is_doubted(other)).collect());
@@ -201,16 +206,17 @@ impl Panel {
         let found = bases.iter().find_map(|base| Some((context.evidence.derivation(column, base)?, base)));
         let (derivation, base) = found?;
         let facts = context.facts(column);
-        let is_named = facts.hint == Hint::Summary
-            && self.is_rare(context, Hint::Summary)
-            && derivation.telling_rows >= FEWEST_ROWS;
         let is_last = others.iter().all(|&other| other < column);
         let is_suspect = derivation.chance < if is_last { UNLIKELY_LAST } else { UNLIKELY };
-        let is_proved = derivation.chance < UNLIKELY;
         let is_computed = derivation.formula != Formula::Sides;
         let is_finer = base.iter().all(|&other| context.facts(other).decimals < facts.decimals);
+        let is_named = facts.hint == Hint::Summary && self.is_rare(context, Hint::Summary);
         let is_outsider = self.is_outsider(column) && !context.says_rater(column);
-        if is_named || (is_proved && is_computed && (is_outsider || is_finer)) {
+        let is_off_scale = is_computed && (is_finer || (is_named && derivation.formula == Formula::Sum));
+        if (is_suspect && is_off_scale)
+            || (is_named && derivation.chance < if is_outsider { BORNE_OUT } else { UNLIKELY })
+            || (is_outsider && is_computed && derivation.chance < IMPOSSIBLE)
+        {
             return Some(Verdict::Out(Reason::Derived));
         }
         let others = base.iter().map(|&other| context.table.name(other)).collect();
@@ -295,4 +301,15 @@ fn is_weak(context: &Context<'_>, column: usize, others: &[usize]) -> bool {
         || others.iter().take(EXAMINED).any(|&other| evidence.agreement(column, &[other]) > Some(2.0 * WEAK));
     (own < WEAK && !has_partner())
         || evidence.mutual_agreement(others).is_some_and(|theirs| own < WEAKER * theirs)
+}
+
+/// Tells whether a column's numbers go with the others' but are not the same, though the others' are.
+fn is_shifted(context: &Context<'_>, column: usize, others: &[usize]) -> bool {
+    let evidence = context.evidence;
+    let is_telling = context.facts(column).is_numeric()
+        && others.len() > 1
+        && evidence.agreement(column, others).is_some();
+    is_telling
+        && !evidence.tracks(column, others)
+        && others.iter().take(EXAMINED).all(|&other| evidence.tracks(other, others))
 }

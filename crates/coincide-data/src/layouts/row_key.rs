@@ -5,7 +5,7 @@ use super::panel::is_far;
 use crate::evidence::{Hint, Kind, TELLING_ROWS};
 use crate::mapping::Mapping;
 use crate::table::Shape;
-use crate::text::{fold, quoted};
+use crate::text::{fold, quoted, words};
 use crate::{Doubt, ErrorKind, Layout, Reason, Result, message};
 
 /// A key that tells this share of the rows apart has a few duplicates, and no more.
@@ -34,6 +34,11 @@ impl RowKey {
             if is_candidate(position, column) && is_id(context, column, is_first, &others) {
                 ids.push(column);
             }
+        }
+        // Beside an id with a name, ratings that happen to ascend are none.
+        if ids.iter().any(|&id| is_named(context, id)) {
+            let raters: Vec<usize> = others.iter().copied().filter(|other| !ids.contains(other)).collect();
+            ids.retain(|&id| is_named(context, id) || !context.evidence.tracks(id, &raters));
         }
         check_side_by_side(context, &ids)?;
 
@@ -137,7 +142,11 @@ pub(super) fn pair_keys(context: &Context<'_>, columns: &[usize], id: Option<usi
 
 /// Tells whether the file or the header marks a column as one of ids.
 pub(super) fn is_named(context: &Context<'_>, column: usize) -> bool {
-    let is_corner = column == 0 && context.table.names[0].is_empty();
+    let name = &context.table.names[column];
+    // What pandas calls an index that has passed through a file.
+    let is_corner = (column == 0 && name.is_empty())
+        || name.starts_with("__index_level_")
+        || name.starts_with("Unnamed: 0");
     context.table.columns[column].declared.index || is_corner || context.hint(column) == Hint::Unit
 }
 
@@ -159,12 +168,38 @@ fn is_id(context: &Context<'_>, column: usize, is_first: bool, others: &[usize])
         // "No" is an answer too, and heads a column of counts.
         let is_answer = fold(&table.names[column]) == "no";
         let is_sorted = table.rows < TELLING_ROWS && facts.numbers.is_sorted() && is_first;
-        return counts_on || (!is_answer && (is_sorted || is_apart()));
+        // A lone noun such as "student" may be a rater too, who is not dropped for disagreeing.
+        let is_unlike_ratings = || {
+            let is_key = facts.numbers.is_sorted() || facts.values.len() == facts.filled;
+            is_first
+                || is_key
+                || !facts.is_numeric()
+                || words(&table.names[column]).len() > 1
+                || is_far(context, column, others)
+        };
+        return counts_on || (!is_answer && (is_sorted || (is_apart() && is_unlike_ratings())));
     }
     let within: Vec<usize> = [column].into_iter().chain(context.strata()).chain(table.file_column).collect();
     let is_distinct = || facts.could_be_key() && evidence.uniqueness(&within) == 1.0;
+    // Ranks are serial too, but then every rater's are.
+    let is_only_serial = || {
+        let is_like = |&other: &usize| {
+            other != column && (context.facts(other).is_serial() || evidence.tracks(column, &[other]))
+        };
+        facts.is_serial() && !others.iter().take(LEADING_COLUMNS).any(is_like)
+    };
+    let others_repeat = || {
+        let mut others = others.iter().filter(|&&other| other != column).take(LEADING_COLUMNS);
+        others.all(|&other| 2 * context.facts(other).values.len() <= facts.values.len())
+    };
     match facts.kind {
         _ if context.says_rater(column) && context.hint(column) != Hint::Who => false,
+        Kind::Numbers
+            if table.rows >= TELLING_ROWS
+                && (is_only_serial() || (is_distinct() && others_repeat() && is_apart())) =>
+        {
+            true
+        }
         Kind::Numbers if !is_first => facts.counts_rows && table.rows >= TELLING_ROWS && is_apart(),
         Kind::Numbers => {
             counts_on

@@ -43,10 +43,18 @@ impl UnitKey {
             sharing(&[column]) > 0.0
                 || (!evidence.is_whole() && evidence.distinct(column) < context.table.rows)
         };
+        let unnamed: Vec<usize> =
+            columns.iter().copied().filter(|&column| !is_named(context, column)).chain([rater]).collect();
+        let is_rating = |column: usize| {
+            context.table.rows >= TELLING_ROWS
+                && evidence.tracks(column, &unnamed)
+                && !evidence.is_pair_key(column, rater)
+        };
         let is_id = |column: &usize| {
             !context.facts(*column).has_lists()
                 && is_shared(*column)
                 && !evidence.is_fixed_by(rater, &[*column])
+                && !is_rating(*column)
         };
         let named: Vec<usize> =
             columns.iter().copied().filter(|&column| is_named(context, column)).filter(is_id).collect();

@@ -141,8 +141,12 @@ fn frequencies(context: &Context<'_>, key: &RowKey, panel: &Panel) -> Vec<Candid
         let combinations =
             raters.iter().map(|&rater| context.evidence.distinct(rater)).fold(1, usize::saturating_mul);
         let facts = context.facts(column);
-        let is_tally =
-            facts.could_count() && facts.is_complete() && raters.len() > 1 && combinations <= SPARSEST * rows;
+        let repeat = raters.iter().all(|&rater| context.evidence.distinct(rater) < rows);
+        let is_tally = repeat
+            && facts.could_count()
+            && facts.is_complete()
+            && raters.len() > 1
+            && combinations <= SPARSEST * rows;
         if is_tally && context.evidence.uniqueness(&[&raters[..], &context.strata()].concat()) == 1.0 {
             candidates.push(Candidate {
                 mapping: Mapping {

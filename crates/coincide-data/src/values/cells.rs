@@ -71,9 +71,7 @@ impl<'a> Cells<'a> {
             _ => numbers::loosely(token),
         };
         let recodes = Recodes::new(coding);
-        let markers = Markers::new(coding.missing.as_deref());
-        let declared: Vec<String> =
-            coding.categories.iter().flatten().map(|category| fold(category)).collect();
+        let markers = Markers::new(coding.missing.as_deref()).except(coding.categories.as_deref());
 
         let mut numbers = vec![f64::NAN; self.counts.len()];
         numbers.par_iter_mut().enumerate().with_min_len(4096).for_each(|(index, number)| {
@@ -97,12 +95,7 @@ impl<'a> Cells<'a> {
                 _ if !number.is_nan() => NUMBER,
                 Token::Text("") => NOTHING,
                 Token::Text(text) if text.starts_with(UNCOMPUTED) => return Err(self.uncomputed(index)),
-                Token::Text(text)
-                    if markers.has_word(text)
-                        && (coding.missing.is_some() || !declared.contains(&fold(text))) =>
-                {
-                    MARKER
-                }
+                Token::Text(text) if markers.has_word(text) => MARKER,
                 Token::Text(text) => self.words.intern(text),
                 Token::Number(_) if markers.has_word(&token.text()) => MARKER,
                 Token::Number(_) => self.words.intern(&token.text()),

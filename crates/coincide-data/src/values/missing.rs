@@ -24,6 +24,8 @@ pub(crate) struct Markers {
     /// `None` for the defaults.
     words: Option<Vec<String>>,
     numbers: Vec<f64>,
+    /// Declared categories, which no default marker overrides.
+    categories: Vec<String>,
 }
 
 impl Markers {
@@ -33,13 +35,19 @@ impl Markers {
         Self {
             words: declared.map(|markers| markers.iter().map(|marker| fold(marker)).collect()),
             numbers: numbers.collect(),
+            categories: Vec::new(),
         }
     }
 
+    pub fn except(self, categories: Option<&[String]>) -> Self {
+        Self { categories: categories.into_iter().flatten().map(|category| fold(category)).collect(), ..self }
+    }
+
     pub fn has_word(&self, text: &str) -> bool {
-        self.words
-            .as_ref()
-            .map_or_else(|| is_default_marker(text), |words| !words.is_empty() && words.contains(&fold(text)))
+        match &self.words {
+            None => is_default_marker(text) && !self.categories.contains(&fold(text)),
+            Some(words) => !words.is_empty() && words.contains(&fold(text)),
+        }
     }
 
     pub fn has_number(&self, number: f64) -> bool {

@@ -12,8 +12,8 @@ use crate::{Answer, Coding, Decimal, Doubt, Error, Level, format_number};
 
 /// No answer lists more categories than this.
 pub(super) const LISTED_CATEGORIES: usize = 60;
-/// A label that one rater gave this often, and nobody else at all, is that rater's own habit.
-const PRIVATE_USES: u64 = 3;
+/// A label is one rater's own habit if it would fall to them alone with less than this chance.
+const PRIVATE: f64 = 0.01;
 /// Blanks beside a tick mean "no" only if they are at least this share of the cells.
 const BLANK_SHARE: f64 = 0.1;
 
@@ -96,7 +96,9 @@ impl Suspects<'_> {
                 spellings.iter().all(|&other| cells.column_of(other) == cells.column_of(token));
             // With fewer labels, one that a rater never chose is no surprise.
             let are_others_shared = uses.values().filter(|tokens| tokens.len() > 1).count() > 1;
-            has_one_user && cells.cell_count(spellings.iter().copied()) >= PRIVATE_USES && are_others_shared
+            let given = cells.cell_count(spellings.iter().copied()) as f64;
+            let chance = uses.len() as f64 * (cells.width() as f64).powf(1.0 - given);
+            has_one_user && chance < PRIVATE && are_others_shared
         };
         let is_odd = |&token: &usize| {
             let label = cells.label(token);

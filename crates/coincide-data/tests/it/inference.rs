@@ -12,7 +12,7 @@ fn check(text: &str, layout: Layout, [units, raters, ratings]: [usize; 3], says:
         (dataset.reading.layout, found.unit_count(), found.rater_count(), cells(found).len()),
         (layout, units, raters, ratings)
     );
-    assert!(dataset.reading.notes.join(" ").contains(says), "{:?}", dataset.reading.notes);
+    assert!(notes(&dataset).contains(says), "{:?}", dataset.reading.notes);
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn repeated_ids_are_long_and_distinct_coders_are_rows() {
 #[test]
 fn a_closing_row_of_totals_is_skipped_and_listed() {
     check("id,a,b\n1,1,2\n2,3,3\n3,4,2\n4,2,2\nTotal,10,9\n", Layout::Wide, [4, 2, 8], "Total");
-    check("id,a,b\n1,1,2\n2,3,3\n3,4,2\n4,2,2\n,2.5,2.25\n", Layout::Wide, [4, 2, 8], "totals or means");
+    check("id,a,b\n1,1,2\n2,3,3\n3,4,2\n4,2,2\n,2.5,2.25\n", Layout::Wide, [4, 2, 8], "totals, means");
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn filters_groups_and_recodes_apply() {
         cells_of(text, "where = 'wave=x'; raters = ['A', 'c']; recode = { 9 = 3 }"),
         ["1 a 1".into(), "1 c 3".into()].into()
     );
-    let groups = read(text, "by = 'wave'").unwrap().variables;
+    let groups = read(text, "by = 'wave'; missing = []").unwrap().variables;
     assert_eq!(
         groups
             .iter()
@@ -73,7 +73,7 @@ fn one_file_per_rater_is_joined_by_id_and_lists_the_unmatched() {
         &options("value-col = 'frame'"),
     )
     .unwrap();
-    assert!(dataset.reading.notes.join(" ").contains("\"3\""));
+    assert!(notes(&dataset).contains("\"3\""));
     assert!(cells(&dataset.variables[0].ratings).contains("1 ben x"));
 }
 
@@ -86,7 +86,7 @@ fn files_with_the_same_units_are_raters_unless_their_columns_may_be() {
     let found: Vec<_> =
         variables.iter().map(|variable| (&*variable.name, variable.ratings.rater_count())).collect();
     assert_eq!(found, [("topic", 2), ("has_ad", 2), ("has_source", 2)]);
-    assert!(twice("id,cy,dee\n1,1,2\n2,2,2\n").unwrap_err().to_string().contains("--value-col cy,dee"));
+    assert!(twice("id,cy,dee\n1,1,2\n2,2,2\n").unwrap_err().to_string().contains("file name"));
 }
 
 const SIX: &str = "1,1,2\n2,4,3\n3,2,2\n4,5,3\n5,3,4\n6,2,1\n";
@@ -132,14 +132,18 @@ fn totals_anywhere_and_derived_columns_are_left_out() {
 #[test]
 fn doubtful_tables_are_asked_about() {
     let cases = [
-        ("item,pos,neg,neu\n1,3,0,0\n2,1,2,0\n3,0,3,0\n4,0,0,3\n5,2,1,0\n6,0,0,2\n", "", "--layout counts"),
-        ("Name,Essay 1,Essay 2,Essay 3\nana,1,4,2\nben,2,3,2\n", "", "--layout raters-in-rows"),
-        ("id,ana,ben,gold\n1,x,x,x\n2,y,x,y\n3,y,y,y\n", "", "--raters ana,ben "),
+        (
+            "item,pos,neg,neu\n1,3,0,0\n2,1,2,0\n3,0,3,0\n4,0,0,3\n5,2,1,0\n6,0,0,2\n",
+            "",
+            r#"layout = "counts""#,
+        ),
+        ("Name,Essay 1,Essay 2,Essay 3\nana,1,4,2\nben,2,3,2\n", "", r#"layout = "raters-in-rows""#),
+        ("id,ana,ben,gold\n1,x,x,x\n2,y,x,y\n3,y,y,y\n", "", r#"ignore = ["gold"]"#),
         ("id,ana,ben,text-davinci\n1,1,2,1\n2,4,3,4\n3,2,2,2\n", "", "text-davinci"),
         ("id,ana,ben\n1,1.1,1.10\n2,1.10,1.1\n3,1.2,1.2\n", "level = 'nominal'", "two codes"),
-        (&format!("id,ana,ben\n{SIX}7,88,88\n"), "", "--missing 88"),
-        ("Essay,RA,Score\n1,1,2\n2,1,4\n1,2,2\n2,2,4\n", "", "--rater-col RA"),
-        ("item,rater,criterion,score\n1,a,p,1\n1,a,q,2\n1,b,p,1\n1,b,q,3\n", "", "--by criterion"),
+        (&format!("id,ana,ben\n{SIX}7,88,88\n"), "", r#"missing = ["88"]"#),
+        ("Essay,RA,Score\n1,1,2\n2,1,4\n1,2,2\n2,2,4\n", "", r#"rater-col = "RA""#),
+        ("item,rater,criterion,score\n1,a,p,1\n1,a,q,2\n1,b,p,1\n1,b,q,3\n", "", r#"by = "criterion""#),
     ];
     for (text, settings, says) in cases {
         let error = read(text, settings).expect_err(text).to_string();
@@ -150,7 +154,10 @@ fn doubtful_tables_are_asked_about() {
         ",text,label\n0,a third,3\n1,one post,1\n2,another,2\n",
     );
     assert!(
-        files([first, second], "value-col = 'label'").unwrap_err().to_string().contains("--unit-col text")
+        files([first, second], "value-col = 'label'")
+            .unwrap_err()
+            .to_string()
+            .contains(r#"unit-col = ["text"]"#)
     );
     assert!(
         files(["id,tone,pace\n1,1,3\n2,2,1\n", "id,tone,pace\n001,1,3\n002,2,1\n"], "")
@@ -166,7 +173,7 @@ fn rated_columns_are_variables_whatever_their_names() {
         "essay,rater,Content,Style,source,confidence\n1,a,1,2,1,3\n1,b,2,2,1,1\n2,a,3,3,2,2\n2,b,3,1,2,3\n";
     assert_eq!(
         read(text, "").unwrap().variables.iter().map(|variable| &*variable.name).collect::<Vec<_>>(),
-        ["Content", "Style"]
+        ["Content", "Style", "source"]
     );
     check("id,coder,tone,pace\n1,ana,1,3\n2,ana,2,1\n3,ana,3,2\n", Layout::Long, [3, 1, 3], "");
     assert!(cells_of("id,ana,gpt\n1,True,1\n2,FALSE,0\n", "").contains("2 ana 0"));

@@ -2,7 +2,9 @@
 #![allow(clippy::unwrap_used, reason = "a test may panic")]
 
 mod inference;
+mod questions;
 mod refusals;
+mod reshaping;
 mod round_trip;
 mod saved_again;
 mod writers;
@@ -37,7 +39,26 @@ fn cells(ratings: &Ratings) -> BTreeSet<String> {
     (0..ratings.unit_count()).flat_map(of_unit).collect()
 }
 
+fn notes(dataset: &Dataset) -> String {
+    dataset.reading.notes.iter().map(|note| format!("{note}\n")).collect()
+}
+
 #[track_caller]
 fn cells_of(bytes: impl AsRef<[u8]>, settings: &str) -> BTreeSet<String> {
     cells(&read(bytes, settings).unwrap_or_else(|error| panic!("{error}")).into_ratings().unwrap())
+}
+
+/// Lists each unit's values, whoever gave them.
+fn tallies(ratings: &Ratings) -> Vec<Vec<String>> {
+    let tally = |index: usize| {
+        let values = ratings.unit(index).counted().flat_map(|(value, count)| {
+            vec![ratings.scale().label(value as usize).into_owned(); count as usize]
+        });
+        let mut values: Vec<String> = values.collect();
+        values.sort();
+        vec![values; ratings.frequency(index) as usize]
+    };
+    let mut units: Vec<_> = (0..ratings.unit_count()).flat_map(tally).collect();
+    units.sort();
+    units
 }

@@ -18,20 +18,20 @@ fn refused(bytes: impl AsRef<[u8]>, settings: &str, kind: ErrorKind, line: Optio
 
 #[test]
 fn bad_input_is_refused_with_its_place_and_remedy() {
-    refused("item,coder,label\n1,a,x\n1,b,x\n\n1,a,\n", "", Duplicate, Some(5), "first on line 2");
+    refused("item,coder,label\n1,a,x\n1,b,x\n\n1,a,y\n", "", Duplicate, Some(5), "first on line 2");
     refused(
         "item,part,coder,label\n1,p,a,x\n1,p,b,x\n1,q,a,y\n1,q,b,y\n",
         "value-col = 'label'",
         Duplicate,
         Some(4),
-        "--unit-col item,part",
+        r#"occasion-col = "part""#,
     );
     refused("item,coder,label\r\n1,a,x\r\n,b,x\r\n1,b,y\r\n", "", MissingId, Some(3), "column \"item\"");
-    refused("id,a,b\n1,1,2\n2,7,2\n", "categories = [1, 2]", InvalidValue, Some(3), "--categories");
+    refused("id,a,b\n1,1,2\n2,7,2\n", "categories = [1, 2]", InvalidValue, Some(3), "categories");
     refused("id,a,b\n1,1,2\n2,inf,2\n", "", InvalidValue, Some(3), "finite");
-    refused("id,a,b\n1,1,2\n2,3,two\n3,1,1\n", "", InvalidValue, Some(3), "--invalid");
-    refused("id,a,b\n1,1,2\n2,-1,2\n", "level = 'ratio'", InvalidValue, Some(3), "--level interval");
-    refused("id,a,b\n1,low,high\n2,low,low\n", "level = 'ordinal'", NeedsOrder, Some(2), "--categories");
+    refused("id,a,b\n1,1,2\n2,3,two\n3,1,1\n", "", InvalidValue, Some(3), "invalid = ");
+    refused("id,a,b\n1,1,2\n2,-1,2\n", "level = 'ratio'", InvalidValue, Some(3), r#"level = "interval""#);
+    refused("id,a,b\n1,low,high\n2,low,low\n", "level = 'ordinal'", NeedsOrder, Some(2), "categories");
     refused("id,a,b\n1,1,2\n2,1\n3,1,1\n", "", Ragged, Some(3), "2 fields");
     refused("id,a,b\n1,x,x\n2,\"x,y\n3,y,y\n", "", UnclosedQuote, Some(3), "quote");
     refused("", "", Empty, None, "nothing");
@@ -43,11 +43,11 @@ fn bad_input_is_refused_with_its_place_and_remedy() {
 
 #[test]
 fn two_readings_are_refused_with_the_options_for_each() {
-    refused("id,x,y,z\n1,4,0,0\n2,1,3,0\n3,0,2,2\n", "", Ambiguous, None, "--layout counts");
-    refused("id,a,b\n1,1,2\n2,-99,2\n3,3,3\n", "", Ambiguous, Some(3), "--missing -99");
-    refused("id,a,b\n1,x,NA\n2,,x\n3,y,y\n", "", Ambiguous, Some(2), "--missing=");
-    refused("id,p,q\n1,A,a\n2,B,B\n3,A,B\n", "", Ambiguous, None, "--case");
-    refused("1,2,2\n2,2,3\n1,1,1\n", "", Ambiguous, Some(1), "--header-rows 0");
+    refused("id,x,y,z\n1,4,0,0\n2,1,3,0\n3,0,2,2\n", "", Ambiguous, None, r#"layout = "counts""#);
+    refused("id,a,b\n1,1,2\n2,-99,2\n3,3,3\n", "", Ambiguous, Some(3), r#"missing = ["-99"]"#);
+    refused("id,a,b\n1,x,NA\n2,,x\n3,y,y\n", "", Ambiguous, Some(2), "missing = []");
+    refused("id,p,q\n1,A,a\n2,B,B\n3,A,B\n", "", Ambiguous, None, "case = ");
+    refused("1,2,2\n2,2,3\n1,1,1\n", "", Ambiguous, Some(1), "header-rows = 0");
 }
 
 #[test]

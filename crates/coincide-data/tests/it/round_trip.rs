@@ -27,21 +27,6 @@ fn row(first: impl ToString, rest: impl IntoIterator<Item = impl ToString>) -> V
     [first.to_string()].into_iter().chain(rest.into_iter().map(|cell| cell.to_string())).collect()
 }
 
-/// Lists each unit's values, whoever gave them.
-fn tallies(ratings: &Ratings) -> Vec<Vec<String>> {
-    let tally = |index: usize| {
-        let values = ratings.unit(index).counted().flat_map(|(value, count)| {
-            vec![ratings.scale().label(value as usize).into_owned(); count as usize]
-        });
-        let mut values: Vec<String> = values.collect();
-        values.sort();
-        vec![values; ratings.frequency(index) as usize]
-    };
-    let mut units: Vec<_> = (0..ratings.unit_count()).flat_map(tally).collect();
-    units.sort();
-    units
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -118,7 +103,13 @@ fn a_drafted_codebook_reads_the_same_again() {
     let text = "item,coder,topic,tone\n1,a,x y,1\n1,b,\"q\"\"z\",-9\n2,a,x y,2\n2,b,x y,3\n";
     let given = options("missing = [-9]");
     let first = Dataset::read([Source::reader("file", text.as_bytes())], &given).unwrap();
-    let second = read(text, &first.draft_codebook(&given)).unwrap();
+    let second = read(
+        text,
+        &coincide_data::Reader::new([Source::reader("file", text.as_bytes())])
+            .draft_codebook(&given)
+            .unwrap(),
+    )
+    .unwrap();
     let all = |dataset: &Dataset| {
         dataset
             .variables
@@ -201,6 +192,8 @@ fn arrays_and_wide_files_give_the_ratings_of_their_rows() {
         }
         let text: String =
             array.rows().into_iter().map(|row| format!("{},{},{}\n", row[0], row[1], row[2])).collect();
-        assert!(cells_of(text, "header-rows = 0; raters = [1, 2, 3]; unit-col = []") == wanted);
+        assert!(
+            cells_of(text, "header-rows = 0; raters = [1, 2, 3]; unit-col = []; missing = 'NaN'") == wanted
+        );
     }
 }

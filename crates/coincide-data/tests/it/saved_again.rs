@@ -93,6 +93,6 @@ fn workbooks_read_the_same() {
 #[test]
 fn another_encoding_is_named_and_then_read() {
     let bytes: Vec<u8> = LONG.chars().map(|letter| letter as u8).collect();
-    assert!(read(&bytes, "").unwrap_err().to_string().contains("--encoding"));
+    assert!(read(&bytes, "").unwrap_err().to_string().contains("encoding = "));
     assert_eq!(cells_of(&bytes, "encoding = 'windows-1252'"), cells_of(LONG, ""));
 }

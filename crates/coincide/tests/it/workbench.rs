@@ -281,7 +281,7 @@ fn a_plan_keeps_the_pilots_offsets_and_refuses_what_they_rule_out() {
     let pilot = simulated(&Design { units: 60, bias: 1.0, ..Design::at_level(Level::Interval) }, 1);
     let refusal = plan(Basis::Pilot(&pilot), &Goal { width: Some(0.2), ..Goal::default() }, &naming("icc2"))
         .unwrap_err();
-    assert!(refusal.to_string().contains("--raters"));
+    assert!(refusal.to_string().contains("raters"));
     let averaged = |basis| {
         plan(basis, &Goal { average: Some(0.95), ..Goal::default() }, &naming("icc3"))
             .unwrap()
