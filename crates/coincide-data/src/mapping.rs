@@ -54,8 +54,8 @@ pub(crate) struct Mapping {
     /// The pattern, or the length of the runs, by which the columns were sorted into variables.
     pub names: Option<String>,
     pub raters_per_variable: Option<u32>,
-    /// Whether each entry of a list is a rating.
-    pub entries: bool,
+    /// The columns of lists, each of whose entries is a rating or says whose it is.
+    pub lists: Vec<usize>,
     /// Whether the last row holds a cross-table's totals.
     pub margin_row: bool,
     pub left_out: Vec<(usize, Reason)>,

@@ -8,8 +8,8 @@ use crate::formats::{Format, Part};
 use crate::mapping::Mapping;
 use crate::values::Purpose;
 use crate::{
-    Answer, Coding, Dataset, Error, ErrorKind, Note, ReadOptions, Reading, Result, Size, Source, Table,
-    frame, layouts,
+    Answer, Coding, Dataset, Error, ErrorKind, Message, Note, ReadOptions, Reading, Result, Size, Source,
+    Table, frame, layouts,
 };
 
 /// A question offers at most this many answers.
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
         Ok(self.latest.insert(Arc::new(Framed { options: framing, table, notes })).clone())
     }
 
-    /// Keeps the answers that work. If none does, the first one's fault is the remedy's start.
+    /// Keeps the answers that work. If the likeliest fails, the message says why.
     fn try_answers(&mut self, mut error: Error, options: &ReadOptions, purpose: Purpose) -> Error {
         let Some(mut question) = error.question_mut().take() else { return error };
         let mut working: Vec<Answer> = Vec::new();
@@ -129,11 +129,19 @@ impl<'a> Reader<'a> {
                     answer.size = size;
                     working.push(answer);
                 }
-                Err(fault) => first_fault = first_fault.or(fault),
+                Err(Some(fault)) if first_fault.is_none() && working.is_empty() => {
+                    first_fault = Some((answer, fault))
+                }
+                Err(_) => {}
             }
         }
         if working.is_empty() {
-            return error.without_answers(first_fault);
+            return error.without_answers(first_fault.map(|(_, fault)| fault));
+        }
+        if let Some((answer, fault)) = first_fault.filter(|_| error.remedy().is_none()) {
+            let parts =
+                [format!("another reading ({}) fails: {}", answer.meaning, fault.place()).into()].into_iter();
+            error = error.help(Message(parts.chain(fault.problem().0.clone()).collect()));
         }
         question.answers = working;
         *error.question_mut() = Some(question);

@@ -123,7 +123,7 @@ impl Sheet<'_> {
     fn check_in_every_file(&self, columns: &[usize]) -> Result<()> {
         let table = &*self.table;
         if self.mapping.layout != Layout::Long
-            || self.mapping.entries
+            || !self.mapping.lists.is_empty()
             || self.mapping.names.is_some()
             || table.file_column.is_none()
         {

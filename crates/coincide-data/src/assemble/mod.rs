@@ -54,7 +54,7 @@ pub(crate) fn assemble(
     let mut sheet = Sheet::plain(table, mapping, notes)?;
     let raters = Raters::find(&mut sheet, options, notes)?;
     ids::check_keys(&sheet, options)?;
-    // A fault in the values may lie in a column that is no variable, but tells repeats apart.
+    // Repeats come first, since a fault in the values may lie in a column that only tells them apart.
     let mut coded = sheet
         .code((table, mapping), options, purpose, notes)
         .map_err(|error| sheet.ask_about_design(options).unwrap_or(error))?;

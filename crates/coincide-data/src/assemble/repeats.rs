@@ -26,13 +26,12 @@ impl Sheet<'_> {
         [self.unit_key(), self.mapping.raters.column().into_iter().collect()].concat()
     }
 
-    /// Asks about the first repeat among rows that name their raters, if a column tells all repeats apart.
+    /// Asks about the first repeat among rows that name their raters.
     pub fn ask_about_design(&self, options: &ReadOptions) -> Option<Error> {
         let column = self.mapping.raters.column().filter(|_| options.duplicates.is_none())?;
         let keys = self.table.keys(&self.repeat_key());
         let first_row = |row: usize| keys.first_rows[keys.of_row[row] as usize] as usize;
         let second_row = (0..self.table.rows).find(|&row| first_row(row) != row)?;
-        self.splitter()?;
         Some(self.ask_about(&Repeat { first_row: first_row(second_row), second_row, column }))
     }
 

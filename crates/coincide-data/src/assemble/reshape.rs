@@ -22,7 +22,7 @@ impl<'a> Sheet<'a> {
         if let RaterSource::Column(rater) = mapping.raters {
             sheet.name_raters_by_file(rater, notes);
         }
-        if mapping.entries {
+        if !mapping.lists.is_empty() {
             notes.push(Note::Entries);
             sheet = sheet.unnest()?;
         } else if mapping.rated.iter().any(|rated| rated.unit.is_some() || rated.occasion.is_some()) {
@@ -74,10 +74,7 @@ impl<'a> Sheet<'a> {
         let source = &*self.table;
         let mut mapping = self.mapping.clone();
         let used = [mapping.keys(), mapping.rated_columns()].concat();
-        let is_list =
-            |column: usize, row: usize| list::entries(&source.columns[column].cell(row).raw()).is_some();
-        let lists: Vec<usize> =
-            used.iter().copied().filter(|&column| (0..source.rows).any(|row| is_list(column, row))).collect();
+        let lists = &self.mapping.lists;
         let has_listed_key = mapping.keys().iter().any(|key| lists.contains(key));
         let mut columns = vec![Column::default(); lists.len()];
         let mut rows = Vec::new();
@@ -85,9 +82,9 @@ impl<'a> Sheet<'a> {
         for row in 0..source.rows {
             let tokens: Vec<Cow<'_, str>> =
                 lists.iter().map(|&column| source.columns[column].cell(row).raw()).collect();
-            let entries: Vec<Vec<Cow<'_, str>>> = tokens.iter().map(|token| entries_of(token)).collect();
+            let entries: Vec<Vec<Cow<'_, str>>> = tokens.iter().map(|token| list::split(token)).collect();
             let length = entries.iter().map(Vec::len).max().unwrap_or(0);
-            for ((column, entries), &list) in columns.iter_mut().zip(&entries).zip(&lists) {
+            for ((column, entries), &list) in columns.iter_mut().zip(&entries).zip(lists) {
                 if has_listed_key && !entries.is_empty() && entries.len() < length {
                     let problem = format!("this list is shorter than the {length} entries beside it");
                     let error = Error::new(ErrorKind::Ragged, problem).at(source.place(row, Some(list)));
@@ -209,11 +206,6 @@ impl<'a> Sheet<'a> {
         mapping.units = vec![self.table.to_mut().push("position", numbers(&positions))];
         Ok(())
     }
-}
-
-/// Takes a value that stands alone among lists for a list of one.
-fn entries_of(token: &str) -> Vec<Cow<'_, str>> {
-    list::entries(token).unwrap_or_else(|| if token.is_empty() { Vec::new() } else { vec![token.into()] })
 }
 
 /// Makes a column that counts from 1.

@@ -50,7 +50,7 @@ pub(crate) struct Facts {
     /// Whether the cells are whole numbers that ascend, and whether they mostly do so by one.
     pub ascends: bool,
     pub counts_rows: bool,
-    /// The length of the list in each cell, if there are lists.
+    /// The length of each cell, taken as a list.
     pub lengths: Vec<usize>,
 }
 
@@ -71,7 +71,8 @@ struct Reading {
     number: Option<f64>,
     is_date: bool,
     is_wordy: bool,
-    entries: Option<usize>,
+    is_list: bool,
+    entries: usize,
     repeats_entry: bool,
     is_nested: bool,
 }
@@ -79,13 +80,14 @@ struct Reading {
 impl Reading {
     fn of(token: Token<'_>, recodes: &Recodes<'_>, markers: &Markers) -> Self {
         let hasher = FixedState::default();
+        let typed = token.raw();
         let token = recodes.of(loosely(token).map_or(token, Token::Number)).map_or(token, Token::Text);
         if let Some(number) = loosely(token) {
             let hash = hasher.hash_one((number + 0.0).to_bits()) | 1;
             return if markers.has_number(number) {
                 Self::default()
             } else {
-                Self { hash, number: Some(number), ..Self::default() }
+                Self { hash, number: Some(number), entries: list::split(&typed).len(), ..Self::default() }
             };
         }
         let text = token.raw();
@@ -97,16 +99,15 @@ impl Reading {
             return Self::of(Token::Number(truth as f64), recodes, markers);
         }
         let quantity = quantities::parse(&text);
-        let entries = list::entries(&text);
+        let entries = list::split(&text);
         Self {
             hash: hasher.hash_one(&plain) | 1,
             number: quantity.map(|(_, number)| number),
             is_date: matches!(quantity, Some((Form::Date, _))),
             is_wordy: plain.contains(' '),
-            repeats_entry: entries
-                .iter()
-                .any(|entries| entries.iter().collect::<HashSet<_>>().len() < entries.len()),
-            entries: entries.map(|entries| entries.len()),
+            is_list: list::entries(&text).is_some(),
+            repeats_entry: entries.iter().collect::<HashSet<_>>().len() < entries.len(),
+            entries: entries.len(),
             is_nested: list::is_nested(&text),
         }
     }
@@ -132,9 +133,11 @@ impl Facts {
         }
         let filled = count(|reading| reading.hash != GAP);
         let is_wordy = 2 * count(|reading| reading.is_wordy) > filled;
-        let lists = count(|reading| reading.entries.is_some());
+        let lists = count(|reading| reading.is_list);
         // One slip does not turn sets into lists.
-        let repeat_entries = 10 * count(|reading| reading.repeats_entry) > lists;
+        let is_listing =
+            lists > 0 || 2 * count(|reading| reading.entries > 1 && reading.number.is_none()) > filled;
+        let repeat_entries = is_listing && 10 * count(|reading| reading.repeats_entry) > filled;
         let kind = match () {
             () if filled == 0 => Kind::Empty,
             () if source.declared.of_records || repeat_entries => Kind::Lists,
@@ -164,11 +167,7 @@ impl Facts {
             cells: readings.iter().map(|reading| reading.hash).collect(),
             decimals: scale.iter().map(|&number| decimals(number)).max().unwrap_or(0),
             counts_rows: values.len() > 1 && 5 * steps >= 4 * (rows.len() - 1),
-            lengths: readings
-                .iter()
-                .map(|reading| reading.entries.unwrap_or(0))
-                .take(lists * rows.len())
-                .collect(),
+            lengths: readings.iter().map(|reading| reading.entries).collect(),
             numbers,
             values,
             filled,
@@ -228,7 +227,7 @@ impl Facts {
     pub fn share(&self, test: impl Fn(u64) -> bool) -> f64 {
         let cells: usize =
             self.values.iter().filter(|(value, _)| test(**value)).map(|(_, cells)| cells).sum();
-        cells as f64 / self.filled.max(1) as f64
+        cells as f64 / self.values.values().sum::<usize>().max(1) as f64
     }
 
     /// Returns the mean and the standard deviation of the numbers.

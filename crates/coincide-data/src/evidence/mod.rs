@@ -60,7 +60,17 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn facts(&self, column: usize) -> &Facts {
-        self.facts[column].get_or_init(|| Facts::of(self.table, column, &self.rows, self.coding))
+        self.facts[column].get_or_init(|| {
+            let facts = Facts::of(self.table, column, &self.rows, self.coding);
+            if facts.filled >= TELLING_ROWS || self.is_whole() {
+                return facts;
+            }
+            // The sample may miss the few units of a crowd's rater.
+            let filled = (0..self.table.rows).filter(|&row| self.table.columns[column].is_filled(row));
+            let Facts { kind, values, decimals, is_wordy, .. } =
+                Facts::of(self.table, column, &filled.take(SAMPLED_ROWS).collect::<Vec<_>>(), self.coding);
+            Facts { kind, values, decimals, is_wordy, ..facts }
+        })
     }
 
     pub fn hint(&self, column: usize) -> Hint {

@@ -45,9 +45,9 @@ impl Hint {
         let any = |list| words.iter().any(|word| is(word, list));
         let Some(last) = words.last() else { return Self::None };
         let is_key = is(last, IDS) || (["name", "key"].contains(&last.as_str()) && words.len() > 1);
-        let ends_in = |list| {
-            is(last.strip_suffix("id").unwrap_or(last), list) && (words.len() == 1 || name.contains('.'))
-        };
+        let is_field = name.rsplit_once('.').is_some_and(|(_, field)| crate::text::words(field).len() == 1);
+        let ends_in =
+            |list| is(last.strip_suffix("id").unwrap_or(last), list) && (words.len() == 1 || is_field);
         let names =
             |list| ends_in(list) || (is_key && words[..words.len() - 1].iter().any(|word| is(word, list)));
         match () {

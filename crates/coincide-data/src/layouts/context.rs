@@ -48,7 +48,7 @@ impl<'a> Context<'a> {
             rated: Vec::new(),
             names: None,
             raters_per_variable: None,
-            entries: false,
+            lists: Vec::new(),
             margin_row: false,
             left_out: ignored.iter().map(|&column| (column, Reason::Ignored)).collect(),
         };

@@ -50,8 +50,11 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let are_raters = run.iter().all(|&column| context.hint(column) == Hint::Rater);
     let has_zeros = || run.iter().all(|&column| context.facts(column).numbers.contains(&0.0));
     let compete = || context.evidence.mutual_agreement(&run).is_some_and(|agreement| agreement < WEAK);
+    let vary = run
+        .iter()
+        .all(|&column| context.facts(column).values.len() > 1 || context.facts(column).numbers[0] == 0.0);
     let standing = match summed {
-        _ if run.len() < 2 || are_raters => return Ok(Vec::new()),
+        _ if run.len() < 2 || are_raters || !vary => return Ok(Vec::new()),
         Some(_) if has_one_total(context, &run) || (compete() && has_zeros()) => {
             Standing::Likely(Doubt::Counts)
         }

@@ -8,6 +8,9 @@ use crate::mapping::{Mapping, Rated, RaterSource};
 use crate::table::Shape;
 use crate::{Doubt, Layout, Result};
 
+/// A few columns are not taken for units under more than this many times as many rows.
+const TALLEST: usize = 10;
+
 pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let is_stated = context.states(Layout::RatersInRows);
     let is_anonymous = context.rater == Some(RaterSource::Anonymous);
@@ -43,7 +46,8 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         let mapping = Mapping { rated: columns.iter().map(rated).collect(), ..mapping.clone() };
         Candidate { mapping, meaning: "a row for each rater", standing: standing.clone() }
     };
-    Ok(vec![candidate(panel.undoubted()), candidate(panel.columns)])
+    let others = panel.other_scales.iter().filter(|_| standing != Standing::Clear).cloned();
+    Ok([panel.undoubted(), panel.columns.clone()].into_iter().chain(others).map(candidate).collect())
 }
 
 /// Starts a mapping with the column that names each row's rater, and returns the other columns too.
@@ -120,6 +124,10 @@ fn standing(context: &Context<'_>, mapping: &Mapping, panel: &Panel) -> Option<S
     let names_raters = rater.is_some_and(|rater| {
         context.hint(rater) == Hint::Who || (0..2).all(|row| says_rater(&table.text(row, rater)))
     });
+    let is_tall = columns.len() < TELLING_ROWS && table.rows > TALLEST * columns.len();
+    if is_tall && !names_raters {
+        return None;
+    }
     if is_flat || rows_agree || names_units || names_raters {
         return Some(Standing::Likely(Doubt::RatersInRows));
     }

@@ -8,20 +8,25 @@ use crate::{Doubt, Layout, Result};
 
 /// Tells whether the options can only mean the entries of lists.
 pub(super) fn are_stated(context: &Context<'_>) -> bool {
-    let has_lists = |column: &usize| context.facts(*column).has_lists();
     let given = context.mapping(Layout::Long);
-    let mut values =
-        context.values.iter().flatten().chain(context.free.iter().filter(|_| context.values.is_none()));
+    let mut values = context.values.as_ref().unwrap_or(&context.free).iter().copied();
     let is_single = || given.units.is_empty() || context.evidence.sharing(&given.units) == 0.0;
+    let holds_ratings = |column: usize| context.facts(column).kind == Kind::Lists;
     match context.rater {
-        _ if given.keys().iter().any(has_lists) => true,
-        Some(RaterSource::Anonymous) => is_single() && values.any(has_lists),
-        Some(_) => {
-            context.units == Some(Vec::new())
-                && values.any(|&column| context.facts(column).kind == Kind::Lists)
-        }
+        _ if given.keys().iter().any(|&key| context.facts(key).has_lists()) => true,
+        Some(RaterSource::Column(rater)) => values.any(|column| {
+            holds_ratings(column)
+                && (context.units == Some(Vec::new()) || are_parallel(context, rater, column))
+        }),
+        Some(_) => values.any(|column| context.facts(column).has_lists()) && is_single(),
         None => false,
     }
+}
+
+/// Tells whether two columns hold lists of the same length in every row.
+pub(super) fn are_parallel(context: &Context<'_>, first: usize, second: usize) -> bool {
+    let lengths = &context.facts(first).lengths;
+    lengths.iter().any(|&length| length > 1) && *lengths == context.facts(second).lengths
 }
 
 pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
@@ -36,17 +41,23 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     if lists.is_empty() && !is_stated {
         return Ok(Vec::new());
     }
-    let names_raters = |column: &usize| matches!(context.hint(*column), Hint::Who | Hint::WhoOrWhat);
-    let names_row = |column: &usize| names_raters(column) && context.evidence.uniqueness(&[*column]) == 1.0;
-    let listed_rater = lists.iter().copied().find(names_raters);
-    let row_rater = context.free.iter().copied().find(names_row).filter(|_| context.table.rows > 1);
-    let raters = context
-        .rater
-        .or(listed_rater.or(row_rater).map(RaterSource::Column))
-        .unwrap_or(RaterSource::Anonymous);
+    let is_listed = |column: usize| {
+        context.facts(column).has_lists() || lists.iter().any(|&list| are_parallel(context, column, list))
+    };
+    let named = || {
+        context
+            .free
+            .iter()
+            .copied()
+            .filter(|&column| matches!(context.hint(column), Hint::Who | Hint::WhoOrWhat))
+    };
+    let names_row = |column: &usize| context.table.rows > 1 && context.evidence.uniqueness(&[*column]) == 1.0;
+    let found = named().find(|&column| is_listed(column)).or_else(|| named().find(names_row));
+    let raters = context.rater.or(found.map(RaterSource::Column)).unwrap_or(RaterSource::Anonymous);
 
-    let mut mapping = Mapping { raters, entries: true, ..RowKey::find(context, Layout::Long)?.mapping };
-    let rater_is_listed = raters.column().filter(|&rater| context.facts(rater).has_lists());
+    let mut mapping = Mapping { raters, ..RowKey::find(context, Layout::Long)?.mapping };
+    mapping.units.retain(|&id| raters.column() != Some(id));
+    let rater_is_listed = raters.column().filter(|&rater| is_listed(rater));
     if raters.column().is_some() && rater_is_listed.is_none() && context.units.is_none() {
         mapping.units =
             lists.iter().copied().filter(|&column| context.hint(column) == Hint::Unit).take(1).collect();
@@ -63,10 +74,17 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         return Ok(Vec::new());
     };
     mapping.rated = values.iter().map(|&column| Rated::new(column, context.table.name(column))).collect();
+    let listed_keys = mapping
+        .keys()
+        .into_iter()
+        .filter(|&key| context.facts(key).has_lists() || rater_is_listed == Some(key));
+    mapping.lists = listed_keys
+        .chain(values.iter().copied().filter(|&column| context.facts(column).has_lists()))
+        .collect();
 
     // A set of labels repeats no entry, and seldom has the same length in every row.
     let facts = context.facts(first);
-    let are_equally_long = facts.lengths.len() >= TELLING_ROWS
+    let are_equally_long = facts.filled >= TELLING_ROWS
         && facts.lengths.iter().all(|&length| length > 1 && length == facts.lengths[0]);
     let are_ratings =
         are_equally_long || values.iter().any(|&column| context.facts(column).kind == Kind::Lists);

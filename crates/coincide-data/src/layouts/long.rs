@@ -5,7 +5,7 @@ use super::row_key::{NEARLY_UNIQUE, is_named, pair_keys};
 use super::unit_key::UnitKey;
 use super::{Candidate, Context, Standing, lists, variables};
 use crate::evidence::{Hint, Kind, TELLING_ROWS};
-use crate::mapping::{Mapping, RaterSource};
+use crate::mapping::{Mapping, Rated, RaterSource};
 use crate::table::Shape;
 use crate::text::words;
 use crate::values::spans;
@@ -63,18 +63,35 @@ fn mapping(
 
 /// Lists the columns that may name the raters, the likeliest first.
 fn named_raters(context: &Context<'_>) -> Vec<usize> {
+    let lists_raters = |column: usize| {
+        let holds_ratings = |&list: &usize| {
+            context.table.columns[list].could_list() && context.facts(list).kind == Kind::Lists
+        };
+        context.facts(column).has_lists()
+            || context
+                .free
+                .iter()
+                .copied()
+                .filter(holds_ratings)
+                .any(|list| lists::are_parallel(context, column, list))
+    };
     let named = |hint| {
         context
             .free
             .iter()
             .copied()
-            .filter(move |&column| context.hint(column) == hint && !context.facts(column).has_lists())
+            .filter(move |&column| context.hint(column) == hint && !lists_raters(column))
     };
     let file = context.table.file_column.filter(|file| !context.mapping(Layout::Long).keys().contains(file));
     // A column that names each file's rater gives better names than the files do.
     let names_files =
         |column: &usize| file.is_some_and(|file| context.evidence.is_fixed_by(*column, &[file]));
-    let (of_files, others): (Vec<usize>, Vec<usize>) = named(Hint::WhoOrWhat).partition(names_files);
+    let could_name = |&column: &usize| {
+        let facts = context.facts(column);
+        facts.could_be_key() && !(facts.is_wordy && facts.values.len() > 4 * TELLING_ROWS)
+    };
+    let (of_files, others): (Vec<usize>, Vec<usize>) =
+        named(Hint::WhoOrWhat).filter(could_name).partition(names_files);
     named(Hint::Who).chain(of_files).chain(file).chain(others).collect()
 }
 
@@ -104,6 +121,12 @@ fn with_key(context: &Context<'_>, rater: usize, key: &UnitKey) -> Result<Vec<Ca
                 mapping(context, &key.units, source, Some(column))?,
             ));
         }
+    }
+    // Many columns that are mostly empty are a crowd's raters more often than variables.
+    let is_sparse = |rated: &&Rated| 4 * context.facts(rated.column).filled < context.evidence.rows.len();
+    let is_unnamed = context.units.is_none() && key.units.iter().any(|&id| !is_named(context, id));
+    if is_unnamed && context.values.is_none() && first.rated.iter().filter(is_sparse).count() > TELLING_ROWS {
+        doubt = Some(Doubt::Units { column: name(key.units[0]) });
     }
     let is_file = context.table.file_column == Some(rater);
     if is_file && context.values.is_none() && context.rater.is_none() {
@@ -236,6 +259,14 @@ fn unnamed_raters(context: &Context<'_>) -> Result<Vec<Candidate>> {
         let is_likely =
             context.table.rows >= TELLING_ROWS && context.table.shape != Shape::Unnamed && !has_raters;
         let standing = if is_likely { Standing::Likely(doubt) } else { Standing::Possible(doubt) };
+        if let Some(column) = divider(context, &mapping) {
+            let mapping = self::mapping(context, &[id], RaterSource::Anonymous, Some(column))?;
+            candidates.push(Candidate {
+                mapping,
+                meaning: "anonymous raters, compared within each of its values",
+                standing: standing.clone(),
+            });
+        }
         candidates.push(Candidate {
             mapping,
             meaning: "a row for each rating, by anonymous raters",

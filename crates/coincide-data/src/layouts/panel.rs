@@ -32,6 +32,8 @@ pub(super) struct Panel {
     pub columns: Vec<usize>,
     /// The largest group of them whose names differ in one place only.
     pub family: Vec<usize>,
+    /// The largest groups of columns on other scales.
+    pub other_scales: Vec<Vec<usize>>,
     pub left_out: Vec<(usize, Reason)>,
     pub doubts: Vec<(usize, Doubt)>,
 }
@@ -52,8 +54,10 @@ impl Panel {
             let plain = scale.iter().filter(|&&column| context.hint(column) != Hint::Aside).count();
             (scale.len() > 1, if named > 1 { named } else { 0 }, plain)
         };
-        scales.reverse();
-        panel.columns = scales.into_iter().max_by_key(weight).unwrap_or_default();
+        scales.sort_by_cached_key(|scale| std::cmp::Reverse(weight(scale)));
+        let mut scales = scales.into_iter();
+        panel.columns = scales.next().unwrap_or_default();
+        panel.other_scales = scales.filter(|scale| scale.len() > 1).take(2).collect();
         let found = families(&context.table.names, &panel.columns);
         let says_rater =
             |family: &&Vec<usize>| family.iter().all(|&column| context.hint(column) == Hint::Rater);
@@ -92,6 +96,31 @@ impl Panel {
         self.columns.iter().copied().filter(|&column| !self.is_doubted(column)).collect()
     }
 
+    /// Lists groups of columns that give much the same values, to offer where the raters are in doubt.
+    pub fn agreeing_groups(&self, context: &Context<'_>) -> Vec<Vec<usize>> {
+        const SEARCHED: usize = 40;
+        let evidence = context.evidence;
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for scale in
+            [&self.columns].into_iter().chain(&self.other_scales).filter(|scale| scale.len() <= SEARCHED)
+        {
+            let start = groups.len();
+            for &column in scale {
+                let agrees = |group: &&mut Vec<usize>| {
+                    evidence.tracks(column, group)
+                        && evidence.agreement(column, group).is_none_or(|own| own > WEAK)
+                };
+                match groups[start..].iter_mut().find(agrees) {
+                    Some(group) => group.push(column),
+                    None => groups.push(vec![column]),
+                }
+            }
+        }
+        groups.retain(|group| group.len() > 1);
+        groups.extend(self.other_scales.iter().cloned());
+        groups
+    }
+
     pub fn is_doubted(&self, column: usize) -> bool {
         self.doubts.iter().any(|(doubted, _)| *doubted == column)
     }
@@ -124,8 +153,10 @@ impl Panel {
         let is_remark = facts.hint == Hint::Aside || (facts.is_wordy && 2 * facts.filled < facts.cells.len());
         let is_kin = || families(&context.table.names, &[column, self.columns[0]]).len() == 1;
         let is_unrelated = || {
-            let are_named =
-                self.is_outsider(column) || self.columns.iter().all(|&rater| context.says_rater(rater));
+            let has_fellows = self.other_scales.iter().any(|scale| scale.contains(&column));
+            let raters = if self.is_outsider(column) { &self.family } else { &self.columns };
+            let are_named = raters.iter().all(|&rater| context.says_rater(rater))
+                || (self.is_outsider(column) && !has_fellows);
             are_named && !context.evidence.predicts(column, self.columns[0])
         };
         match facts.kind {

@@ -6,6 +6,9 @@ use crate::evidence::{Hint, Kind, TELLING_ROWS};
 use crate::mapping::{Mapping, Rated};
 use crate::{Reason, Result};
 
+/// With more different phrases than this, a column is text however often raters share one.
+const MOST_LABELS: usize = 100;
+
 /// Adds the variables to a mapping that has its units and raters.
 pub(super) fn add(context: &Context<'_>, mut mapping: Mapping) -> Result<Mapping> {
     let columns = match picked(context)? {
@@ -77,7 +80,7 @@ fn infer(context: &Context<'_>, mapping: &mut Mapping) -> Vec<usize> {
 }
 
 /// Tells a unit's text from a label of several words, which other units have too.
-pub(super) fn is_prose(context: &Context<'_>, column: usize) -> bool {
+fn is_prose(context: &Context<'_>, column: usize) -> bool {
     const FEWEST_LETTERS: usize = 25;
     let facts = context.facts(column);
     let is_long = || context.table.text(0, column).chars().count() >= FEWEST_LETTERS;
@@ -115,6 +118,13 @@ fn reason(context: &Context<'_>, mapping: &Mapping, column: usize) -> Option<Rea
         _ if mapping.raters.column().is_some_and(describes_rater) => Some(Reason::DescribesRater),
         _ if facts.hint.names_a_key() && (is_distinct || !is_agreed()) => Some(Reason::OtherId),
         Kind::Dates if facts.hint == Hint::Aside || !is_agreed() => Some(Reason::Times),
+        _ if facts.is_wordy
+            && !facts.has_lists()
+            && facts.values.len() > MOST_LABELS
+            && facts.hint != Hint::Value =>
+        {
+            Some(Reason::Text)
+        }
         Kind::Text if facts.hint != Hint::Value && !is_agreed() => Some(Reason::Text),
         _ if facts.hint == Hint::Aside && !is_agreed() => Some(Reason::Covariate),
         _ => None,

@@ -3,7 +3,7 @@
 use super::panel::Panel;
 use super::row_key::{NEARLY_UNIQUE, RowKey};
 use super::{Candidate, Context, Standing};
-use crate::evidence::Hint;
+use crate::evidence::{Hint, TELLING_ROWS};
 use crate::mapping::{Mapping, Rated};
 use crate::table::Shape;
 use crate::{Doubt, Layout, Result};
@@ -60,18 +60,26 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         };
         offer(meaning, &key.mapping, &undoubted);
     } else {
-        offer(
-            if panel.doubts.len() == 1 { "it is no rater" } else { "only these are raters" },
-            &key.mapping,
-            &undoubted,
-        );
+        // In a crowd, some raters always disagree.
+        let is_crowd = panel.columns.len() > TELLING_ROWS
+            && panel.doubts.iter().all(|(_, doubt)| matches!(doubt, Doubt::Disagrees { .. }));
+        if !is_crowd {
+            offer(
+                if panel.doubts.len() == 1 { "it is no rater" } else { "only these are raters" },
+                &key.mapping,
+                &undoubted,
+            );
+        }
         offer("all these are raters", &key.mapping, &panel.columns);
+        offer("only these are raters", &key.mapping, &panel.family);
+        for group in panel.agreeing_groups(context).iter().take(if is_crowd { 0 } else { 3 }) {
+            offer("only these are raters", &key.mapping, group);
+        }
         for (doubted, _) in panel.doubts.iter().take(2).filter(|_| undoubted.len() > 1) {
             let others: Vec<usize> =
                 panel.columns.iter().copied().filter(|column| column != doubted).collect();
             offer("all but one are raters", &key.mapping, &others);
         }
-        offer("only these are raters", &key.mapping, &panel.family);
     }
     let unkeyed = Mapping {
         units: Vec::new(),

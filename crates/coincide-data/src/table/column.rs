@@ -319,7 +319,10 @@ impl Column {
     /// Tells cheaply whether the first texts include a list.
     pub(crate) fn could_list(&self) -> bool {
         const SEARCHED_TOKENS: usize = 100;
-        self.strings().iter().take(SEARCHED_TOKENS).any(|text| list::is_list(text) || text.starts_with('['))
+        self.strings()
+            .iter()
+            .take(SEARCHED_TOKENS)
+            .any(|text| list::is_list(text) || text.contains(['[', ',', ';', '|']))
     }
 
     pub(crate) fn has_gaps(&self) -> bool {

@@ -67,3 +67,15 @@ pub(crate) fn shown(token: &str) -> Cow<'_, str> {
     let entries: Vec<String> = entries.iter().map(|entry| shown(entry).replace(DEEPER, " ")).collect();
     format!("[{}]", entries.join(", ")).into()
 }
+
+/// Returns the entries of a list in any form, one typed as `3;4;4` included. A lone value is a list of one.
+pub(crate) fn split(token: &str) -> Vec<Cow<'_, str>> {
+    if let Some(entries) = entries(token) {
+        return entries;
+    }
+    match [';', '|', ','].into_iter().find(|&separator| token.contains(separator)) {
+        Some(separator) => token.split(separator).map(|entry| entry.trim().into()).collect(),
+        None if token.is_empty() => Vec::new(),
+        None => vec![token.into()],
+    }
+}

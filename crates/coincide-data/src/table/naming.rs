@@ -9,6 +9,9 @@ use crate::{Error, ErrorKind, Result};
 /// A longer run of neighbouring columns is written as a range.
 const LONGEST_LIST: usize = 6;
 
+/// A column with a longer name is given by its number.
+const LONGEST_NAME: usize = 48;
+
 impl Table {
     /// Returns a column's name, or its number from 1 if it has none.
     pub(crate) fn name(&self, column: usize) -> String {
@@ -22,7 +25,8 @@ impl Table {
     pub(crate) fn reference(&self, column: usize) -> String {
         // A line break in a header is a space in an option.
         let name = self.name(column).split_whitespace().collect::<Vec<_>>().join(" ");
-        let is_plain = !name.contains(char::is_control) && !name.contains(" # ");
+        let is_plain =
+            name.chars().count() <= LONGEST_NAME && !name.contains(char::is_control) && !name.contains(" # ");
         let names = [name, (column + 1).to_string()].into_iter().skip(usize::from(!is_plain));
         names
             .into_iter()
@@ -32,6 +36,9 @@ impl Table {
 
     /// Returns the shortest list that [`Table::select`] reads as these columns.
     pub(crate) fn references(&self, columns: &[usize]) -> Vec<String> {
+        if let Some(pattern) = self.pattern_of(columns) {
+            return vec![pattern];
+        }
         let mut references = Vec::new();
         for run in columns.chunk_by(|a, b| a + 1 == *b) {
             match run {
@@ -42,6 +49,19 @@ impl Table {
             }
         }
         references
+    }
+
+    /// Finds a pattern such as `Q*` that selects just these many columns, where they lie scattered.
+    fn pattern_of(&self, columns: &[usize]) -> Option<String> {
+        let first = &self.names[*columns.get(LONGEST_LIST)?];
+        let is_common =
+            |end: &usize| columns.iter().all(|&column| self.names[column].starts_with(&first[..*end]));
+        let end =
+            first.char_indices().map(|(at, _)| at).take_while(is_common).last().filter(|&end| end > 0)?;
+        let pattern = format!("{}*", &first[..end]);
+        let is_plain = !pattern.contains(char::is_control);
+        (is_plain && self.select(std::slice::from_ref(&pattern)).is_ok_and(|found| found == columns))
+            .then_some(pattern)
     }
 
     fn matching(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {

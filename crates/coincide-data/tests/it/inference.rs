@@ -207,3 +207,17 @@ fn a_file_without_header_rows_can_be_stacked_on_one_with_two() {
     let texts = [",tone,\nid,a,b\n1,1,2\n", "{\"id\": 2, \"x\": 1, \"y\": 2}\n"];
     assert_eq!(files(texts, "header-rows = 2").unwrap().into_ratings().unwrap().unit_count(), 2);
 }
+
+#[test]
+fn a_rater_whose_few_units_lie_outside_the_sample_is_kept() {
+    let row = |unit: usize| {
+        let label = ["x", "y", "z"][unit % 3];
+        format!("{unit},{label},{label},{}\n", if unit == 4321 { label } else { "" })
+    };
+    check(
+        &format!("id,ana,ben,cy\n{}", (0..9000).map(row).collect::<String>()),
+        Layout::Wide,
+        [9000, 3, 18_001],
+        "",
+    );
+}

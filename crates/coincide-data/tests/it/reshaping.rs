@@ -143,6 +143,7 @@ fn nested_records_give_the_ratings_of_their_entries() {
             r#"[{"id": "x", "who": ["a", "b"], "s": [1, 2]}, {"id": "y", "who": ["b", "a"], "s": [3, null]}]"#,
             "rater-col = 'who'",
         ),
+        ("id,coders,s\nx,a;b,1;2\ny,b,3\nz,c;d,;\n", "rater-col = 'coders'"),
         (r#"{"x": {"a": 1, "b": 2}, "y": {"b": 3}}"#, ""),
         (r#"{"columns": ["a", "b"], "index": ["x", "y"], "data": [[1, 2], [NaN, 3]]}"#, ""),
     ];
