@@ -1,8 +1,9 @@
 //! Ratings from arrays and rows in memory.
 
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, Axis};
 
-use crate::evidence::TELLING_ROWS;
+use crate::evidence::Evidence;
+use crate::layouts;
 use crate::values::missing::undeclared_codes;
 use crate::{
     Column, Dataset, Error, ErrorKind, Layout, Level, Number, Ratings, ReadOptions, Result, Table, Value,
@@ -18,10 +19,7 @@ impl Dataset {
         if let Some(dataset) = plain(array, options) {
             return Ok(dataset);
         }
-        Self::from_table(
-            Table::from_rows(array.rows().into_iter().map(|row| row.into_iter().map(|x| x.float())))?,
-            options,
-        )
+        Self::from_table(table_of(array)?, options)
     }
 }
 
@@ -38,7 +36,7 @@ fn plain(array: ArrayView2<'_, impl Number>, options: &ReadOptions) -> Option<Da
         return None;
     }
     let array = match options.layout {
-        None if may_be_turned(array) || may_be_long(array) => return None,
+        None if raises_question(array, options) => return None,
         None | Some(Layout::Wide) => array,
         Some(Layout::RatersInRows) => array.reversed_axes(),
         Some(_) => return None,
@@ -56,19 +54,50 @@ fn plain(array: ArrayView2<'_, impl Number>, options: &ReadOptions) -> Option<Da
     Some(dataset)
 }
 
-fn may_be_turned(array: ArrayView2<'_, impl Number>) -> bool {
-    array.ncols() > array.nrows() && array.ncols() >= TELLING_ROWS
+/// Tells whether the first rows, read as a table, would raise a question about the layout.
+fn raises_question(array: ArrayView2<'_, impl Number>, options: &ReadOptions) -> bool {
+    const PROBED_ROWS: usize = 300;
+    const PROBED_COLUMNS: usize = 1000;
+    if looks_plain(array) {
+        return false;
+    }
+    let first = array.split_at(Axis(0), array.nrows().min(PROBED_ROWS)).0;
+    let is_settled = || {
+        let mut table = table_of(first).ok()?;
+        table.columns.iter_mut().for_each(Column::seal);
+        layouts::choose(&Evidence::of(&table, &options.coding), options).ok()
+    };
+    array.ncols() > PROBED_COLUMNS.max(array.nrows()) || is_settled().is_none()
 }
 
-/// Triples of rater, unit and value start with two whole numbers that no two rows share.
-fn may_be_long(array: ArrayView2<'_, impl Number>) -> bool {
-    const COMPARED_ROWS: usize = 200;
-    let mut seen = foldhash::HashSet::default();
-    let is_new = |row: ndarray::ArrayView1<'_, _>| {
-        let ids: [f64; 2] = [Number::float(row[0]), Number::float(row[1])];
-        ids.iter().all(|id| id.fract() == 0.0) && seen.insert(ids.map(f64::to_bits))
+/// Spares most arrays that probe: in the first rows, neighbouring columns are closer than neighbouring rows,
+/// and the last column is not the others' mean. Ids, covariates, counts and raters in rows all fail this.
+fn looks_plain(array: ArrayView2<'_, impl Number>) -> bool {
+    const SCREENED: usize = 32;
+    let (rows, columns) = (array.nrows().min(SCREENED), array.ncols());
+    let at = |row: usize, column: usize| array[(row, column)].float();
+    let are_close = |column: usize| {
+        let mut across = 0.0;
+        let mut down = 0.0;
+        for row in 1..rows {
+            let beside = (at(row, column) - at(row, column - 1)).abs();
+            let above = (at(row, column) - at(row - 1, column - 1)).abs();
+            if !(beside + above).is_nan() {
+                across += beside;
+                down += above;
+            }
+        }
+        across <= 0.8 * down
     };
-    array.ncols() == 3 && array.rows().into_iter().take(COMPARED_ROWS).all(is_new)
+    let ends_in_mean = |row: usize| {
+        let mean = (0..columns - 1).map(|column| at(row, column)).sum::<f64>() / (columns - 1) as f64;
+        (mean - at(row, columns - 1)).abs() < 0.06
+    };
+    array.nrows() > columns && (1..columns).all(are_close) && !(columns > 2 && (0..rows).all(ends_in_mean))
+}
+
+fn table_of(array: ArrayView2<'_, impl Number>) -> Result<Table> {
+    Table::from_rows(array.rows().into_iter().map(|row| row.into_iter().map(|number| number.float())))
 }
 
 impl Table {

@@ -78,9 +78,13 @@ impl Error {
 
     /// Starts a question, whose answers are yet to be tried.
     pub(crate) fn ask(doubt: Doubt, answers: impl IntoIterator<Item = Answer>) -> Self {
-        let mut error = Self::new(doubt.kind(), doubt.to_string());
-        error.0.question = Some(Question { doubt, answers: answers.into_iter().collect() });
-        error
+        Self::new(doubt.kind(), "").asking(doubt, answers.into_iter().collect())
+    }
+
+    pub(crate) fn asking(mut self, doubt: Doubt, answers: Vec<Answer>) -> Self {
+        self.0.problem = doubt.to_string().into();
+        self.0.question = Some(Question { doubt, answers });
+        self
     }
 
     pub(crate) fn question_mut(&mut self) -> &mut Option<Question> {

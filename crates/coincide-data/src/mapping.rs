@@ -113,6 +113,7 @@ impl Mapping {
             names: self.names.clone(),
             raters_per_variable: self.raters_per_variable,
             occasion_col: self.occasion.map(reference),
+            by: self.group.map(reference),
             frequency_col: self.frequency.map(reference),
             ..ReadOptions::default()
         };

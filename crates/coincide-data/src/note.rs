@@ -14,6 +14,8 @@ use crate::text::{count, grouped, listed, quoted};
 pub enum Formula {
     #[strum(to_string = "is the mean of")]
     Mean,
+    #[strum(to_string = "is the median of")]
+    Median,
     #[strum(to_string = "is the sum of")]
     Sum,
     #[strum(to_string = "is the difference of")]

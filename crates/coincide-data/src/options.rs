@@ -284,6 +284,14 @@ impl ReadOptions {
         }
     }
 
+    /// Unsets the options about the table that `other` sets too.
+    pub(crate) fn without(self, other: &Self) -> Self {
+        let mut own = given(&self);
+        let theirs = given(other);
+        own.retain(|name, _| name == "ignore" || !theirs.contains_key(name));
+        typed(own).unwrap_or(self)
+    }
+
     /// Lists the options that are set, those for every variable's coding included.
     pub fn settings(&self) -> Vec<Setting> {
         let all = given(self).into_iter().chain(given(&self.coding));

@@ -25,6 +25,8 @@ pub struct Answer {
     pub meaning: &'static str,
     /// What they give; absent if they lead to another question.
     pub size: Option<Size>,
+    /// The sign that speaks for it, where that is not the question's.
+    pub(crate) sign: Option<Doubt>,
 }
 
 /// How much a reading yields.
@@ -64,7 +66,7 @@ impl fmt::Display for Size {
 
 impl Answer {
     pub(crate) fn new(meaning: &'static str, options: ReadOptions) -> Self {
-        Self { options, meaning, size: None }
+        Self { options, meaning, size: None, sign: None }
     }
 
     pub(crate) fn coding(meaning: &'static str, coding: Coding) -> Self {
@@ -105,6 +107,7 @@ pub enum Doubt {
     OddRow { cells: Vec<String> },
     Ragged { fields: usize, expected: usize },
     Hidden { column: String },
+    Formulas { column: String },
     Apart { column: String },
     Follows { column: String, formula: Formula, others: Vec<String> },
     OtherScale { column: String },
@@ -115,7 +118,7 @@ pub enum Doubt {
     Frequencies { column: String },
     CrossedNames { columns: Vec<String> },
     Blocks { raters: usize },
-    Key { unit: String, other: String },
+    Key { columns: Vec<String> },
     Units { column: String },
     NoIds,
     NoRaterColumn { unit: String },
@@ -180,6 +183,7 @@ impl fmt::Display for Doubt {
                 format!("this row has {}, but the header has {expected}", count(*fields as u64, "field"))
             }
             Self::Hidden { column } => no_rater(column, "is hidden"),
+            Self::Formulas { column } => no_rater(column, "holds formulas"),
             Self::Apart { column } => no_rater(column, "stands apart, after an empty column"),
             Self::Follows { column, formula, others } => {
                 no_rater(column, &format!("{formula} {}", all(others)))
@@ -201,10 +205,9 @@ impl fmt::Display for Doubt {
             Self::Blocks { raters } => {
                 format!("each run of {raters} columns agrees far more than the runs do")
             }
-            Self::Key { unit, other } => format!(
-                "{} and {} both repeat and together tell the rows apart, so a row may not be a unit",
-                quoted(unit),
-                quoted(other)
+            Self::Key { columns } => format!(
+                "these repeat, and together tell the rows apart, so a row may not be a unit: {}",
+                all(columns)
             ),
             Self::Units { column } => format!("it is not clear that {} identifies the units", quoted(column)),
             Self::NoIds => "the files have no ids to pair their rows by".into(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::assemble::assemble;
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, TELLING_ROWS};
 use crate::formats::{Format, Part};
 use crate::mapping::Mapping;
 use crate::values::Purpose;
@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
 
     /// Keeps the answers that work. If the likeliest fails, the message says why.
     fn try_answers(&mut self, mut error: Error, options: &ReadOptions, purpose: Purpose) -> Error {
-        let Some(mut question) = error.question_mut().take() else { return error };
+        let Some(question) = error.question_mut().take() else { return error };
         let mut working: Vec<Answer> = Vec::new();
         let mut first_fault = None;
         for mut answer in question.answers {
@@ -143,9 +143,12 @@ impl<'a> Reader<'a> {
                 [format!("another reading ({}) fails: {}", answer.meaning, fault.place()).into()].into_iter();
             error = error.help(Message(parts.chain(fault.problem().0.clone()).collect()));
         }
-        question.answers = working;
-        *error.question_mut() = Some(question);
-        error
+        let has_one_unit = |answer: &Answer| answer.size.is_some_and(|size| size.units == 1);
+        if working.iter().any(|answer| answer.size.is_some_and(|size| size.units >= TELLING_ROWS as u64)) {
+            working.retain(|answer| !has_one_unit(answer));
+        }
+        let doubt = working.iter().find_map(|answer| answer.sign.clone()).unwrap_or(question.doubt);
+        error.asking(doubt, working)
     }
 
     /// Returns what an answer gives, or no size if it leads to a question that has a working answer in turn.

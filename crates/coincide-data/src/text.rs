@@ -45,10 +45,12 @@ pub(crate) fn find_name(names: &[String], wanted: &str) -> Vec<usize> {
 pub(crate) fn words(name: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous = ' ';
-    for letter in name.chars() {
+    for (at, letter) in name.char_indices() {
+        // The last capital of "HITId" starts a word.
+        let follows_acronym = previous.is_uppercase() && name[at..].starts_with("Id");
         match words.last_mut() {
             _ if !letter.is_alphanumeric() => {}
-            Some(word) if previous.is_alphanumeric() && !parts(previous, letter) => {
+            Some(word) if previous.is_alphanumeric() && !parts(previous, letter) && !follows_acronym => {
                 word.extend(letter.to_lowercase())
             }
             _ => words.push(letter.to_lowercase().collect()),

@@ -142,14 +142,14 @@ def test_lists_in_cells_are_sets():
 @pytest.mark.parametrize(
     ("data", "options", "says"),
     [
-        ([["x", "y"], ["x", "x"]], {"level": "ordinal"}, "categories=['x', 'y']"),
+        ([["x", "y"], ["x", "x"]], {"level": "ordinal"}, 'categories=["x","y"]'),
         (
             {"id": [1, 1, 1], "coder": list("aba"), "label": list("xxy")},
             {},
-            "duplicates='first' or duplicates='last'",
+            'duplicates="first"',
         ),
-        (np.array([[1, 2], [-99, 2], [3, 3]]), {}, "missing=[] or list it in categories="),
-        ([["x\ny", "z"], ["z", "z"]], {"level": "ordinal"}, "categories=['x y', 'z']"),
+        (np.array([[1, 2], [-99, 2], [3, 3]]), {}, 'missing=["-99"]'),
+        ([["x\ny", "z"], ["z", "z"]], {"level": "ordinal"}, r'categories=["x\ny","z"]'),
         (np.array([[1, np.inf]]), {}, "finite"),
         (np.arange(4), {}, "two dimensions"),
         ([[1, 2], [1]], {}, "row 2"),

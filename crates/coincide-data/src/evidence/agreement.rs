@@ -117,6 +117,31 @@ impl Evidence<'_> {
         mean((1..self.rows.len()).take(PARTNERS).filter_map(of_two))
     }
 
+    /// Tells whether cells are much closer to their neighbours below than to those beside them.
+    pub fn are_rows_closer(&self, columns: &[usize]) -> bool {
+        let distance = |(a, at_a): (usize, usize), (b, at_b): (usize, usize)| {
+            let (a, b) = (self.facts(a), self.facts(b));
+            let apart = if a.is_numeric() {
+                (a.numbers[at_a] - b.numbers[at_b]).abs()
+            } else {
+                f64::from(a.cells[at_a] != b.cells[at_b])
+            };
+            (a.cells[at_a] != GAP && b.cells[at_b] != GAP && !apart.is_nan()).then_some(apart)
+        };
+        let cells = || {
+            columns
+                .windows(2)
+                .take(PARTNERS)
+                .flat_map(|pair| (1..self.rows.len()).map(move |position| (pair, position)))
+        };
+        let down = mean(
+            cells().filter_map(|(pair, position)| distance((pair[0], position - 1), (pair[0], position))),
+        );
+        let across =
+            mean(cells().filter_map(|(pair, position)| distance((pair[0], position), (pair[1], position))));
+        down.zip(across).is_some_and(|(down, across)| 2.0 * down < across)
+    }
+
     /// Returns how well the rows with one id in `key` agree in a column.
     pub fn agreement_within(&self, column: usize, key: &[usize]) -> Option<f64> {
         let sample = self.by_id(key);

@@ -50,6 +50,8 @@ pub(crate) struct Facts {
     /// Whether the cells are whole numbers that ascend, and whether they mostly do so by one.
     pub ascends: bool,
     pub counts_rows: bool,
+    /// Whether no cell, taken as a list, repeats an entry.
+    pub lists_distinct: bool,
     /// The length of each cell, taken as a list.
     pub lengths: Vec<usize>,
 }
@@ -168,6 +170,7 @@ impl Facts {
             decimals: scale.iter().map(|&number| decimals(number)).max().unwrap_or(0),
             counts_rows: values.len() > 1 && 5 * steps >= 4 * (rows.len() - 1),
             lengths: readings.iter().map(|reading| reading.entries).collect(),
+            lists_distinct: count(|reading| reading.repeats_entry) == 0,
             numbers,
             values,
             filled,

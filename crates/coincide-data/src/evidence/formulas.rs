@@ -20,8 +20,8 @@ struct Cell {
 }
 
 impl Formula {
-    const ALL: [Self; 6] =
-        [Self::Sum, Self::Mean, Self::Sides, Self::Difference, Self::Range, Self::Unanimity];
+    const ALL: [Self; 7] =
+        [Self::Sum, Self::Mean, Self::Median, Self::Sides, Self::Difference, Self::Range, Self::Unanimity];
 
     fn holds(self, own: Cell, others: &[Cell]) -> bool {
         let numbers = || others.iter().map(|other| other.number);
@@ -35,7 +35,16 @@ impl Formula {
             }
             Self::Range => is(numbers().fold(f64::MIN, f64::max) - numbers().fold(f64::MAX, f64::min)),
             Self::Unanimity => is(f64::from(uses(others[0].hash) == others.len())),
-            Self::Sides => others.iter().all(|other| uses(own.hash) >= uses(other.hash)),
+            Self::Median => {
+                let mut sorted: Vec<f64> = numbers().collect();
+                sorted.sort_by(f64::total_cmp);
+                is((sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0)
+            }
+            Self::Sides => {
+                let mut sorted: Vec<u64> = others.iter().map(|other| other.hash).collect();
+                sorted.sort_unstable();
+                sorted.chunk_by(u64::eq).map(<[u64]>::len).max() == Some(uses(own.hash))
+            }
         }
     }
 }
@@ -72,13 +81,14 @@ impl Evidence<'_> {
             if row.iter().any(|cell| cell.hash != row[0].hash) && telling_rows < ENOUGH {
                 // Among raters, any of the row's values could have fallen to this column.
                 let mut fitting = 1;
-                for swapped in 0..row.len() {
+                let swaps = row.len().min(ENOUGH);
+                for swapped in 0..swaps {
                     let theirs = std::mem::replace(&mut row[swapped], own);
                     fitting += usize::from(formula.holds(Cell { rounding: own.rounding, ..theirs }, &row));
                     row[swapped] = theirs;
                 }
                 telling_rows += 1;
-                derivation.chance *= fitting as f64 / (row.len() + 1) as f64;
+                derivation.chance *= fitting as f64 / (swaps + 1) as f64;
             }
         }
         (telling_rows > 0).then_some(derivation)

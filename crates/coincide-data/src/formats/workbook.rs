@@ -120,6 +120,7 @@ fn read_sheet(workbook: &mut Workbook<'_>, bytes: &[u8], name: &str) -> Result<T
         let mut cells = xlsx.worksheet_cells_reader(name).map_err(failed)?;
         let mut zeros = Vec::new();
         let mut has_results = false;
+        let mut formulas = foldhash::HashMap::<usize, usize>::default();
         while let Some(cell) = cells.next_cell_with_formula().map_err(failed)? {
             match (&cell.value, &cell.formula) {
                 (DataRef::Float(0.0) | DataRef::Int(0), Some(formula)) => {
@@ -127,6 +128,9 @@ fn read_sheet(workbook: &mut Workbook<'_>, bytes: &[u8], name: &str) -> Result<T
                 }
                 (DataRef::Empty, _) | (_, None) => {}
                 _ => has_results = true,
+            }
+            if cell.formula.is_some() {
+                *formulas.entry(cell.pos.1 as usize).or_default() += 1;
             }
             let value = match (cell.value, cell.formula) {
                 (DataRef::Empty, Some(formula)) => uncomputed(&formula),
@@ -142,6 +146,8 @@ fn read_sheet(workbook: &mut Workbook<'_>, bytes: &[u8], name: &str) -> Result<T
             }
         }
         for (number, column) in (1..).zip(&mut table.columns) {
+            column.declared.has_formulas =
+                formulas.get(&(number - 1)).is_some_and(|&cells| 2 * cells > table.rows);
             column.declared.hidden = metadata.hidden.iter().any(|hidden| hidden.contains(&number));
         }
     } else {

@@ -112,7 +112,9 @@ fn width(table: &Table, row: usize) -> usize {
 fn find(table: &Table, top: &[usize], lines: &RangeInclusive<u32>, options: &ReadOptions) -> Result<usize> {
     let before_data = |&&row: &&usize| {
         !looks_like_data(table, row)
-            && (options.rows.is_none() || *lines.start() == 0 || table.origin.line(row) < *lines.start())
+            && (options.rows.is_none()
+                || *lines.start() <= table.origin.line(top[0])
+                || table.origin.line(row) < *lines.start())
     };
     let mut headings: Vec<usize> = top.iter().take_while(before_data).copied().collect();
     // Under the first full row, only a sign tells a heading from a row of rare labels.

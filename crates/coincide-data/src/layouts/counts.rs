@@ -48,17 +48,24 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         return Ok(candidates);
     }
     let are_raters = run.iter().all(|&column| context.hint(column) == Hint::Rater);
-    let has_zeros = || run.iter().all(|&column| context.facts(column).numbers.contains(&0.0));
+    let has_zeros = || {
+        run.iter().all(|&column| {
+            context.facts(column).numbers.iter().any(|number| *number == 0.0 || number.is_nan())
+        })
+    };
     let compete = || context.evidence.mutual_agreement(&run).is_some_and(|agreement| agreement < WEAK);
+    let may_compete = || context.evidence.mutual_agreement(&run) < Some(WEAK);
     let vary = run
         .iter()
         .all(|&column| context.facts(column).values.len() > 1 || context.facts(column).numbers[0] == 0.0);
     let standing = match summed {
-        _ if run.len() < 2 || are_raters || !vary => return Ok(Vec::new()),
+        _ if run.len() < 2 || !vary || (are_raters && !(run.len() > 2 && has_one_total(context, &run))) => {
+            return Ok(Vec::new());
+        }
         Some(_) if has_one_total(context, &run) || (compete() && has_zeros()) => {
             Standing::Likely(Doubt::Counts)
         }
-        _ if compete() && has_zeros() => Standing::Possible(Doubt::Counts),
+        _ if may_compete() && has_zeros() => Standing::Possible(Doubt::Counts),
         _ => return Ok(Vec::new()),
     };
     Ok(vec![candidate(&run, total, standing)])

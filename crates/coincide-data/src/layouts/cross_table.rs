@@ -68,6 +68,19 @@ fn drop_margins(context: &Context<'_>, mapping: &mut Mapping, columns: &mut Vec<
 
 fn looks_crossed(context: &Context<'_>, mapping: &Mapping, columns: &[usize]) -> bool {
     let table = context.table;
+    if table.shape == Shape::Unnamed {
+        let number = |row: usize, column: usize| context.facts(columns[column]).numbers[row];
+        let peaks = |row: usize| {
+            (0..columns.len()).all(|column| column == row || number(row, column) < number(row, row))
+        };
+        let is_square = table.rows > 1
+            && table.rows == columns.len()
+            && columns.iter().all(|&column| context.facts(column).could_count());
+        // Counts on the diagonal add up to more than a few grades do.
+        return is_square
+            && (0..table.rows).all(peaks)
+            && (0..table.rows).map(|row| number(row, row)).sum::<f64>() > 5.0 * table.rows as f64;
+    }
     let &[labels] = &mapping.units[..] else { return false };
     if columns.len() < 2 || !columns.iter().all(|&column| context.facts(column).could_count()) {
         return false;

@@ -116,7 +116,9 @@ fn standing(context: &Context<'_>, mapping: &Mapping, panel: &Panel) -> Option<S
     let of_columns = evidence.mutual_agreement(columns);
     let of_rows = evidence.agreement_of_rows(columns);
     let columns_agree = of_columns > Some(WEAK);
-    let is_flat = columns.len() > table.rows && columns.len() >= TELLING_ROWS && !columns_agree;
+    let is_flat = columns.len() > table.rows.max(3)
+        && !columns_agree
+        && (columns.len() >= TELLING_ROWS || evidence.are_rows_closer(columns));
     let rows_agree = of_rows > Some(WEAK) && of_rows > of_columns && table.shape != Shape::Unnamed;
     let names_units = columns.iter().rev().take(2).all(|&column| Hint::numbers_a_unit(&table.names[column]));
     // Short ids such as "c1" and "r1" are as often units'.

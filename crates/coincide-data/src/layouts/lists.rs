@@ -41,9 +41,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     if lists.is_empty() && !is_stated {
         return Ok(Vec::new());
     }
-    let is_listed = |column: usize| {
-        context.facts(column).has_lists() || lists.iter().any(|&list| are_parallel(context, column, list))
-    };
+
     let named = || {
         context
             .free
@@ -52,12 +50,36 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
             .filter(|&column| matches!(context.hint(column), Hint::Who | Hint::WhoOrWhat))
     };
     let names_row = |column: &usize| context.table.rows > 1 && context.evidence.uniqueness(&[*column]) == 1.0;
-    let found = named().find(|&column| is_listed(column)).or_else(|| named().find(names_row));
-    let raters = context.rater.or(found.map(RaterSource::Column)).unwrap_or(RaterSource::Anonymous);
+    let found =
+        named().find(|&column| is_listed(context, &lists, column)).or_else(|| named().find(names_row));
+    if let Some(raters) = context.rater.or(found.map(RaterSource::Column)) {
+        return Ok(Vec::from_iter(candidate(context, &lists, raters, is_stated)?));
+    }
+    // Beside a list of ratings, one that never repeats an entry may name their raters.
+    let could_name = |&list: &usize| {
+        context.facts(list).lists_distinct
+            && lists.iter().any(|&other| other != list && are_parallel(context, list, other))
+    };
+    let unnamed = lists.iter().copied().filter(could_name).take(2).map(RaterSource::Column);
+    unnamed
+        .chain([RaterSource::Anonymous])
+        .filter_map(|raters| candidate(context, &lists, raters, is_stated).transpose())
+        .collect()
+}
 
+fn is_listed(context: &Context<'_>, lists: &[usize], column: usize) -> bool {
+    context.facts(column).has_lists() || lists.iter().any(|&list| are_parallel(context, column, list))
+}
+
+fn candidate(
+    context: &Context<'_>,
+    lists: &[usize],
+    raters: RaterSource,
+    is_stated: bool,
+) -> Result<Option<Candidate>> {
     let mut mapping = Mapping { raters, ..RowKey::find(context, Layout::Long)?.mapping };
     mapping.units.retain(|&id| raters.column() != Some(id));
-    let rater_is_listed = raters.column().filter(|&rater| is_listed(rater));
+    let rater_is_listed = raters.column().filter(|&rater| is_listed(context, lists, rater));
     if raters.column().is_some() && rater_is_listed.is_none() && context.units.is_none() {
         mapping.units =
             lists.iter().copied().filter(|&column| context.hint(column) == Hint::Unit).take(1).collect();
@@ -71,7 +93,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let values =
         variables::picked(context)?.unwrap_or_else(|| lists.iter().copied().filter(is_value).collect());
     let Some(&first) = values.first().filter(|&&first| is_stated || context.facts(first).has_lists()) else {
-        return Ok(Vec::new());
+        return Ok(None);
     };
     mapping.rated = values.iter().map(|&column| Rated::new(column, context.table.name(column))).collect();
     let listed_keys = mapping
@@ -91,7 +113,11 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let doubt = Doubt::Lists { column: context.table.name(first) };
     let standing = match rater_is_listed {
         _ if is_stated => Standing::Clear,
-        Some(rater) if context.table.columns[rater].declared.of_records => Standing::Clear,
+        Some(rater)
+            if context.table.columns[rater].declared.of_records && context.hint(rater).names_a_key() =>
+        {
+            Standing::Clear
+        }
         None if !are_ratings => Standing::Possible(doubt),
         _ => Standing::Likely(doubt),
     };
@@ -100,5 +126,5 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         Some(_) => "an entry for each rater",
         None => "an entry for each rating, by anonymous raters",
     };
-    Ok(vec![Candidate { mapping, meaning, standing }])
+    Ok(Some(Candidate { mapping, meaning, standing }))
 }

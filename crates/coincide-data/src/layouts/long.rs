@@ -1,17 +1,16 @@
 //! A row for each unit and rater, and a column for each variable. A file may stand for a rater.
 
 use super::panel::Panel;
-use super::row_key::{NEARLY_UNIQUE, is_named, pair_keys};
+use super::row_key::{NEARLY_UNIQUE, is_named};
 use super::unit_key::UnitKey;
-use super::{Candidate, Context, Standing, lists, variables};
+use super::{Candidate, Context, Standing, lists, unnamed, variables};
 use crate::evidence::{Hint, Kind, TELLING_ROWS};
 use crate::mapping::{Mapping, Rated, RaterSource};
-use crate::table::Shape;
 use crate::text::words;
 use crate::values::spans;
 use crate::{Doubt, Layout, Reason, Result};
 
-const MEANING: &str = "a row for each unit and rater";
+pub(super) const MEANING: &str = "a row for each unit and rater";
 
 pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     if !context.admits(Layout::Long) || context.options.names.is_some() || lists::are_stated(context) {
@@ -19,7 +18,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     }
     let raters = match context.rater {
         Some(RaterSource::Column(column)) => vec![column],
-        Some(_) => return anonymous(context),
+        Some(_) => return unnamed::anonymous(context),
         None => named_raters(context),
     };
     check_spans(context, &raters)?;
@@ -42,13 +41,13 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     if candidates.iter().all(|candidate| candidate.standing != Standing::Clear) {
         candidates.extend(unshared(context, &raters)?);
         if context.rater.is_none() {
-            candidates.extend(unnamed_raters(context)?);
+            candidates.extend(unnamed::candidates(context)?);
         }
     }
     Ok(candidates)
 }
 
-fn mapping(
+pub(super) fn mapping(
     context: &Context<'_>,
     units: &[usize],
     raters: RaterSource,
@@ -156,7 +155,7 @@ fn rival_key(context: &Context<'_>, rater: usize, units: &[usize]) -> Option<usi
 }
 
 /// Finds a column that cuts nearly every unit's rows into equal parts of two or more, as no coded value would.
-fn divider(context: &Context<'_>, mapping: &Mapping) -> Option<usize> {
+pub(super) fn divider(context: &Context<'_>, mapping: &Mapping) -> Option<usize> {
     const FEWEST_UNITS: usize = 4;
     let unit = [&mapping.units[..], &context.strata()].concat();
     let sample = context.evidence.by_id(&unit);
@@ -217,77 +216,6 @@ fn unshared(context: &Context<'_>, raters: &[usize]) -> Result<Vec<Candidate>> {
             _ => return Ok(Vec::new()),
         };
     Ok(vec![Candidate { mapping: mapping(context, &units, source, None)?, meaning, standing }])
-}
-
-/// Reads two columns that form a key as unit and rater, or an id that repeats alone as anonymous ratings.
-fn unnamed_raters(context: &Context<'_>) -> Result<Vec<Candidate>> {
-    let repeats = |id: &usize| {
-        !context.facts(*id).has_lists()
-            && context.evidence.sharing(&[&[*id], &context.strata()[..]].concat()) >= 0.5
-    };
-    let id = match context.units.as_deref() {
-        Some(&[id]) => Some(id),
-        Some(_) => return Ok(Vec::new()),
-        None => {
-            let is_apart = |&column: &usize| {
-                context.table.rows < TELLING_ROWS || !context.evidence.tracks(column, &context.free)
-            };
-            context
-                .free
-                .iter()
-                .copied()
-                .filter(|&column| is_named(context, column))
-                .filter(is_apart)
-                .find(repeats)
-        }
-    };
-    let name = |column| context.table.name(column);
-    let mut pairs = pair_keys(context, &context.free, id);
-    pairs.retain(|&(unit, rater)| context.hint(unit) != Hint::Rater && context.hint(rater) != Hint::Rater);
-    let mut candidates = Vec::new();
-    if let Some(&(unit, other)) = pairs.first() {
-        let standing = Standing::Likely(Doubt::Key { unit: name(unit), other: name(other) });
-        let turned = [(other, unit)].into_iter().filter(|_| context.units.is_none());
-        for (unit, rater) in pairs.iter().copied().take(2).chain(turned) {
-            let mapping = mapping(context, &[unit], RaterSource::Column(rater), None)?;
-            candidates.push(Candidate { mapping, meaning: MEANING, standing: standing.clone() });
-        }
-    } else if let Some(id) = id.filter(repeats).filter(|_| context.table.file_column.is_none()) {
-        let mapping = mapping(context, &[id], RaterSource::Anonymous, None)?;
-        let has_raters = mapping.rated.iter().any(|rated| context.hint(rated.column) == Hint::Rater);
-        let doubt = Doubt::NoRaterColumn { unit: name(id) };
-        let is_likely =
-            context.table.rows >= TELLING_ROWS && context.table.shape != Shape::Unnamed && !has_raters;
-        let standing = if is_likely { Standing::Likely(doubt) } else { Standing::Possible(doubt) };
-        if let Some(column) = divider(context, &mapping) {
-            let mapping = self::mapping(context, &[id], RaterSource::Anonymous, Some(column))?;
-            candidates.push(Candidate {
-                mapping,
-                meaning: "anonymous raters, compared within each of its values",
-                standing: standing.clone(),
-            });
-        }
-        candidates.push(Candidate {
-            mapping,
-            meaning: "a row for each rating, by anonymous raters",
-            standing,
-        });
-    }
-    Ok(candidates)
-}
-
-fn anonymous(context: &Context<'_>) -> Result<Vec<Candidate>> {
-    let repeats =
-        |column: &usize| context.facts(*column).could_be_key() && context.evidence.sharing(&[*column]) > 0.0;
-    let named = context.free.iter().copied().filter(|&column| is_named(context, column)).find(repeats);
-    let (units, doubt) = match (&context.units, named, context.free.iter().copied().find(repeats)) {
-        (Some(units), ..) => (units.clone(), None),
-        (_, Some(id), _) => (vec![id], None),
-        (_, _, Some(id)) => (vec![id], Some(Doubt::Units { column: context.table.name(id) })),
-        _ => return Ok(Vec::new()),
-    };
-    let mapping = mapping(context, &units, RaterSource::Anonymous, None)?;
-    Ok(vec![Candidate { mapping, meaning: "a row for each rating", standing: Standing::unless(doubt) }])
 }
 
 /// Refuses rows that give where a rater's span starts and ends, unless the options say what the units are.

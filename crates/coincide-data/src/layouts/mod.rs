@@ -7,6 +7,7 @@ mod blocks;
 mod context;
 mod counts;
 mod cross_table;
+mod frequencies;
 mod in_rows;
 pub(crate) mod label_studio;
 mod lists;
@@ -15,7 +16,9 @@ mod names;
 mod panel;
 mod pattern;
 mod row_key;
+mod scales;
 mod unit_key;
+mod unnamed;
 mod variables;
 mod wide;
 
@@ -28,10 +31,11 @@ use crate::{Answer, Doubt, Error, ErrorKind, Layout, ReadOptions, Reason, Result
 type Proposal = fn(&Context<'_>) -> Result<Vec<Candidate>>;
 
 /// Among candidates of one standing, those of an earlier layout are offered first.
-const LAYOUTS: [Proposal; 9] = [
+const LAYOUTS: [Proposal; 10] = [
     label_studio::candidates,
     names::candidates,
     blocks::candidates,
+    frequencies::candidates,
     wide::candidates,
     lists::candidates,
     long::candidates,
@@ -41,7 +45,9 @@ const LAYOUTS: [Proposal; 9] = [
 ];
 
 /// No more readings than this are worth trying.
-const MOST_CANDIDATES: usize = 10;
+const MOST_CANDIDATES: usize = 12;
+/// A column with so few values may be a rater's own spelling of the others'.
+const FEW_VALUES: usize = 7;
 
 #[derive(Debug, Clone, PartialEq)]
 enum Standing {
@@ -100,10 +106,23 @@ pub(crate) fn choose<'a>(evidence: &'a Evidence<'a>, options: &ReadOptions) -> R
     }
     let doubt = candidates.iter().find_map(|candidate| candidate.standing.doubt()).cloned();
     candidates.sort_by_key(|candidate| !matches!(candidate.standing, Standing::Likely(_)));
-    let answers = candidates.iter().take(MOST_CANDIDATES).map(|candidate| {
-        Answer::new(candidate.meaning, shortest_options(&candidate.mapping, evidence, options))
-    });
-    Err(Error::ask(doubt.unwrap_or(Doubt::Layouts), answers).at(table.whole()))
+    let answer = |candidate: &Candidate| Answer {
+        sign: candidate.standing.doubt().cloned(),
+        ..Answer::new(candidate.meaning, shortest_options(&candidate.mapping, evidence, options))
+    };
+    let is_respelled = matches!(&doubt, Some(Doubt::OtherScale { column }) if table.find(column).is_ok_and(|column| evidence.distinct(column) <= FEW_VALUES));
+    let error =
+        Error::ask(doubt.unwrap_or(Doubt::Layouts), candidates.iter().take(MOST_CANDIDATES).map(answer))
+            .at(table.whole());
+    Err(if is_respelled {
+        error.help(message!(
+            "if it is a rater who spells the values differently, give ",
+            ["recode", "FROM=TO"],
+            " for each"
+        ))
+    } else {
+        error
+    })
 }
 
 /// Lists the distinct readings: the clear ones, the likely ones, and the rest.
@@ -154,7 +173,7 @@ fn shortest_options<'a>(mapping: &Mapping, evidence: &'a Evidence<'a>, given: &R
         unchosen.extend(left_out(Reason::Ignored));
         ignore = Some(table.references(&unchosen));
     }
-    let cuts: [&dyn Fn(ReadOptions) -> ReadOptions; 7] = [
+    let cuts: [&dyn Fn(ReadOptions) -> ReadOptions; 6] = [
         &|options| ReadOptions { raters: None, value_col: None, ..options },
         &|options| match options.raters.is_some() || options.value_col.is_some() {
             true => ReadOptions { raters: None, value_col: None, ignore: ignore.clone(), ..options },
@@ -166,11 +185,7 @@ fn shortest_options<'a>(mapping: &Mapping, evidence: &'a Evidence<'a>, given: &R
             _ => options,
         },
         &|options| ReadOptions { layout: None, ..options },
-        &|options| ReadOptions {
-            rater_col: options.rater_col.filter(|_| given.rater_col.is_none()),
-            ..options
-        },
-        &|options| ReadOptions { names: options.names.filter(|_| given.names.is_none()), ..options },
+        &|options| options.without(given),
     ];
     for cut in cuts {
         let shorter = cut(options.clone());

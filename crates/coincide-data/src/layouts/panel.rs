@@ -1,8 +1,7 @@
 //! Which of some columns hold ratings on one scale, and which of those may be something else.
 
-use foldhash::HashSet;
-
 use super::Context;
+use super::scales::scales;
 use crate::evidence::{Hint, Kind, TELLING_ROWS, families};
 use crate::table::Shape;
 use crate::{Doubt, Formula, Layout, Reason};
@@ -11,8 +10,6 @@ use crate::{Doubt, Formula, Layout, Reason};
 pub(super) const WEAK: f64 = 0.2;
 /// So is one with less than this share of the others' agreement.
 const WEAKER: f64 = 0.45;
-/// Columns of words are on one scale if this share of a column's cells holds the others' words.
-const SHARED_LABELS: f64 = 0.2;
 /// Numbers are on another scale beyond this ratio of spreads, or this many spreads away.
 const FAR: f64 = 4.0;
 /// A formula that a rater would obey with less than this chance raises a doubt.
@@ -74,7 +71,17 @@ impl Panel {
     /// Sorts columns by their scale, and examines each of the ratings' for signs that it is no rater.
     pub fn of_raters(context: &Context<'_>, columns: &[usize]) -> Self {
         if context.table.shape == Shape::Unnamed {
-            return Self { columns: columns.to_vec(), ..Self::default() };
+            return Self::of_array(context, columns);
+        }
+        if context.options.frequency_col.is_some() {
+            // Rows that stand for many units show neither agreement nor a formula.
+            let mut panel = Self::by_scale(context, columns);
+            for column in panel.columns.clone() {
+                if panel.is_outsider(column) {
+                    panel.record(column, Verdict::Doubted(panel.outsider(context, column)));
+                }
+            }
+            return panel;
         }
         let mut panel = Self::by_scale(context, columns);
         let all = panel.columns.clone();
@@ -89,6 +96,32 @@ impl Panel {
             }
         }
         panel.doubts.sort_by_key(|(_, doubt)| !matches!(doubt, Doubt::Follows { .. }));
+        panel
+    }
+
+    /// An array's columns are raters by convention, so only ids, covariates and sums are asked about.
+    fn of_array(context: &Context<'_>, columns: &[usize]) -> Self {
+        let mut panel = Self { columns: columns.to_vec(), ..Self::default() };
+        if context.states(Layout::Wide) || columns.len() < 3 || context.table.rows < TELLING_ROWS {
+            return panel;
+        }
+        let (&last, before) = columns.split_last().unwrap_or((&0, &[]));
+        for formula in [Formula::Mean, Formula::Sum] {
+            if context
+                .evidence
+                .obeys(formula, last, before)
+                .is_some_and(|derivation| derivation.chance < IMPOSSIBLE)
+            {
+                let others = before.iter().map(|&other| context.table.name(other)).collect();
+                panel
+                    .doubts
+                    .push((last, Doubt::Follows { column: context.table.name(last), formula, others }));
+                return panel;
+            }
+        }
+        for &column in columns.iter().take(EXAMINED).filter(|&&column| is_far(context, column, columns)) {
+            panel.doubts.push((column, Doubt::OtherScale { column: context.table.name(column) }));
+        }
         panel
     }
 
@@ -189,6 +222,11 @@ impl Panel {
         if let Some(verdict) = self.follows(context, column) {
             return verdict;
         }
+        if declared.has_formulas
+            && self.columns.iter().any(|&other| !context.table.columns[other].declared.has_formulas)
+        {
+            return Verdict::Doubted(Doubt::Formulas { column: name });
+        }
 
         let others = self.others(column);
         let hint = context.hint(column);
@@ -239,8 +277,9 @@ impl Panel {
         let facts = context.facts(column);
         let is_last = others.iter().all(|&other| other < column);
         let is_suspect = derivation.chance < if is_last { UNLIKELY_LAST } else { UNLIKELY };
-        let is_computed = derivation.formula != Formula::Sides;
         let is_finer = base.iter().all(|&other| context.facts(other).decimals < facts.decimals);
+        // A careful rater is often in the majority or in the middle, but does not calculate.
+        let is_computed = is_finer || !matches!(derivation.formula, Formula::Sides | Formula::Median);
         let is_named = facts.hint == Hint::Summary && self.is_rare(context, Hint::Summary);
         let is_outsider = self.is_outsider(column) && !context.says_rater(column);
         let is_off_scale = is_computed && (is_finer || (is_named && derivation.formula == Formula::Sum));
@@ -257,46 +296,6 @@ impl Panel {
         let is_plain_rater = context.says_rater(column) && !is_computed;
         (is_suspect && !is_plain_rater).then_some(Verdict::Doubted(doubt))
     }
-}
-
-/// Groups the columns that could hold ratings by the kind of their values, and words by the words they share.
-fn scales(context: &Context<'_>, columns: &[usize]) -> Vec<Vec<usize>> {
-    struct Scale {
-        kind: Kind,
-        values: HashSet<u64>,
-        columns: Vec<usize>,
-    }
-    let mut scales: Vec<Scale> = Vec::new();
-    for &column in columns {
-        let facts = context.facts(column);
-        let kind = match facts.kind {
-            Kind::Empty | Kind::Lists | Kind::Structure => continue,
-            Kind::Text => Kind::Labels,
-            kind => kind,
-        };
-        // A few cells need not show a shared word, and lists typed as text seldom repeat.
-        let is_unproved = facts.cells.len() < TELLING_ROWS || context.options.coding.separator.is_some();
-        let is_trusted = is_unproved
-            && facts.hint != Hint::Aside
-            && (facts.kind != Kind::Text || context.says_rater(column));
-        let fits = |scale: &&mut Scale| {
-            let shares = facts.share(|value| scale.values.contains(&value)) >= SHARED_LABELS;
-            let is_aside = context.hint(scale.columns[0]) == Hint::Aside;
-            (shares && kind == Kind::Labels)
-                || (scale.kind == kind && (kind != Kind::Labels || (is_trusted && !is_aside)))
-        };
-        if let Some(scale) = scales.iter_mut().find(fits) {
-            scale.values.extend(facts.values.keys());
-            scale.columns.push(column);
-        } else {
-            scales.push(Scale {
-                kind,
-                values: facts.values.keys().copied().collect(),
-                columns: vec![column],
-            });
-        }
-    }
-    scales.into_iter().map(|scale| scale.columns).collect()
 }
 
 /// Tells whether a column's numbers lie or spread unlike those of most others.

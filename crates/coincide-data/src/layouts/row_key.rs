@@ -66,7 +66,12 @@ impl RowKey {
         // Of several, one with a name of its own says more than a frame's row numbers.
         let unique =
             named.iter().filter(is_unique).min_by_key(|&&column| context.table.names[column].is_empty());
-        if let Some(&id) = unique.or(ids.iter().find(is_unique).filter(|_| named.is_empty())) {
+        if let Some(&id) = unique.or(ids
+            .iter()
+            .filter(is_unique)
+            .min_by_key(|&&id| context.facts(id).kind == Kind::Dates)
+            .filter(|_| named.is_empty()))
+        {
             self.mapping.units = vec![id];
             let is_numbered = context.facts(id).is_numeric() && !named.contains(&id);
             if is_numbered && context.rater_columns.is_none() && evidence.tracks(id, &self.rest) {
@@ -110,7 +115,7 @@ impl RowKey {
         self.mapping.units = vec![unit];
         self.mapping.occasion = Some(other);
         self.rest.retain(|&column| column != unit && column != other);
-        self.doubt = Some(Doubt::Key { unit: context.table.name(unit), other: context.table.name(other) });
+        self.doubt = Some(Doubt::Key { columns: vec![context.table.name(unit), context.table.name(other)] });
     }
 }
 
@@ -188,6 +193,7 @@ fn is_id(context: &Context<'_>, column: usize, is_first: bool, others: &[usize])
         };
         facts.is_serial() && !others.iter().take(LEADING_COLUMNS).any(is_like)
     };
+    let follows_dates = column == 1 && context.facts(0).kind == Kind::Dates && table.rows > 2;
     let others_repeat = || {
         let mut others = others.iter().filter(|&&other| other != column).take(LEADING_COLUMNS);
         others.all(|&other| 2 * context.facts(other).values.len() <= facts.values.len())
@@ -206,7 +212,7 @@ fn is_id(context: &Context<'_>, column: usize, is_first: bool, others: &[usize])
                 || (is_distinct() && (facts.counts_rows || is_far(context, column, others)) && is_apart())
         }
         Kind::Text => context.hint(column) != Hint::Aside && is_distinct() && is_apart(),
-        _ => is_first && table.rows > 1 && is_distinct() && is_apart(),
+        _ => (is_first || follows_dates) && table.rows > 1 && is_distinct() && is_apart(),
     }
 }
 

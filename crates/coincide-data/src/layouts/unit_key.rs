@@ -56,8 +56,12 @@ impl UnitKey {
                 && !evidence.is_fixed_by(rater, &[*column])
                 && !is_rating(*column)
         };
-        let named: Vec<usize> =
+        let mut named: Vec<usize> =
             columns.iter().copied().filter(|&column| is_named(context, column)).filter(is_id).collect();
+        // An id that never changes is a project's or a batch's, if there is another.
+        if named.iter().any(|&id| evidence.distinct(id) > 1) {
+            named.retain(|&id| evidence.distinct(id) > 1);
+        }
         let exact = named.iter().rev().filter(|&&id| uniqueness(&[id]) == 1.0);
         if let Some(&id) = exact.max_by(|&&a, &&b| sharing(&[a]).total_cmp(&sharing(&[b]))) {
             return Some(key(vec![id]));

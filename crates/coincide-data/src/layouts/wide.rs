@@ -41,7 +41,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         Some(doubt @ Doubt::Key { .. }) if panel.family.len() > 1 => Standing::Likely(doubt),
         doubt => Standing::unless(doubt),
     };
-    let mut candidates = frequencies(context, &key, &panel);
+    let mut candidates = Vec::new();
     let mut offer = |meaning, mapping: &Mapping, raters: &[usize]| {
         if raters.len() > 1 || standing == Standing::Clear {
             candidates.push(Candidate {
@@ -98,7 +98,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     Ok(candidates)
 }
 
-fn with_raters(context: &Context<'_>, mapping: &Mapping, raters: &[usize]) -> Mapping {
+pub(super) fn with_raters(context: &Context<'_>, mapping: &Mapping, raters: &[usize]) -> Mapping {
     let variable = context.sole_variable();
     let rated =
         |&column: &usize| Rated { rater: Some(context.table.name(column)), ..Rated::new(column, &variable) };
@@ -125,47 +125,4 @@ pub(super) fn doubt_units(context: &Context<'_>, key: &mut RowKey, raters: &[usi
         units.insert(0, file);
         key.doubt = Some(Doubt::FilesOrColumns);
     }
-}
-
-/// Where no two rows have the same ratings, a column of whole numbers that is no rater may count them.
-fn frequencies(context: &Context<'_>, key: &RowKey, panel: &Panel) -> Vec<Candidate> {
-    /// Most combinations of values occur in such a table: at least one in this many.
-    const SPARSEST: usize = 4;
-    let rows = context.table.rows;
-    if key.mapping.frequency.is_some()
-        || context.rater_columns.is_some()
-        || !context.evidence.is_whole()
-        || rows < 3
-    {
-        return Vec::new();
-    }
-    let mut candidates = Vec::new();
-    let others =
-        key.rest.iter().filter(|&&column| panel.is_doubted(column) || !panel.columns.contains(&column));
-    // A heading such as "cases" passes for an id's.
-    let ids = key.mapping.units.iter().filter(|&&id| context.units.is_none() && !context.facts(id).ascends);
-    for &column in others.chain(ids) {
-        let raters: Vec<usize> = panel.columns.iter().copied().filter(|&rater| rater != column).collect();
-        let combinations =
-            raters.iter().map(|&rater| context.evidence.distinct(rater)).fold(1, usize::saturating_mul);
-        let facts = context.facts(column);
-        let repeat = raters.iter().all(|&rater| context.evidence.distinct(rater) < rows);
-        let is_tally = repeat
-            && facts.could_count()
-            && facts.is_complete()
-            && raters.len() > 1
-            && combinations <= SPARSEST * rows;
-        if is_tally && context.evidence.uniqueness(&[&raters[..], &context.strata()].concat()) == 1.0 {
-            candidates.push(Candidate {
-                mapping: Mapping {
-                    frequency: Some(column),
-                    units: key.mapping.units.iter().copied().filter(|&id| id != column).collect(),
-                    ..with_raters(context, &key.mapping, &raters)
-                },
-                meaning: "each row stands for that many units",
-                standing: Standing::Likely(Doubt::Frequencies { column: context.table.name(column) }),
-            });
-        }
-    }
-    candidates
 }

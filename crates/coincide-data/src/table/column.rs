@@ -78,6 +78,8 @@ pub(crate) struct Declared {
     /// Its categories, in their order.
     pub order: Option<Vec<String>>,
     pub hidden: bool,
+    /// Most of its cells are a workbook's formulas.
+    pub has_formulas: bool,
     /// An empty column parts it from the first ones.
     pub apart: bool,
     /// Each cell lists one field of several records.

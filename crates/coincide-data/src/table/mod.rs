@@ -176,7 +176,8 @@ impl Table {
         Self::check_size(self.rows + other.rows, self.columns.len())?;
         self.origin.append(&other.origin, self.rows, lines);
         self.rows += other.rows;
-        self.delimiter = self.delimiter.or(other.delimiter);
+        // Whatever the files' order, a semicolon in one allows for decimal commas.
+        self.delimiter = self.delimiter.max(other.delimiter);
         self.shape = self.shape.max(other.shape);
         let rows = self.rows;
         self.columns.par_iter_mut().enumerate().with_min_len(other.columns_per_task()).try_for_each(

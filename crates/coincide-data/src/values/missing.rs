@@ -64,8 +64,8 @@ pub(crate) fn undeclared_codes(numbers: &[f64], coding: &Coding, level: Option<L
         return Vec::new();
     }
     let mut codes = codes(numbers);
-    // Among nominal codes, 9 or 99 is as often "other".
-    codes.retain(|&code| code < 0.0 || level != Some(Level::Nominal));
+    // Among nominal codes, 8 or 9 is as often one more category.
+    codes.retain(|&code| !(0.0..10.0).contains(&code) || level != Some(Level::Nominal));
     codes
 }
 
@@ -95,6 +95,10 @@ fn looks_like_code(number: f64) -> bool {
 }
 
 fn are_low_codes(codes: &[f64], scale: &[f64]) -> bool {
+    if codes == [0.0] {
+        // Among measurements that lie far from it, such as weights.
+        return scale.len() > 2 * MOST_CODES && scale[0] > scale[scale.len() - 1] - scale[0];
+    }
     if !codes.iter().all(|&code| code < 0.0 && looks_like_code(code)) {
         return false;
     }

@@ -104,8 +104,12 @@ impl Suspects<'_> {
             let label = cells.label(token);
             let is_mark = label.chars().all(|letter| letter.is_ascii_punctuation() || "–—…".contains(letter));
             let is_foreign = is_mark || cells.kinds[token] == NUMBER || label.starts_with(['#', '<']);
+            let is_abbreviated =
+                label.contains('.') && missing::is_default_marker(&label.replace(['.', ' '], ""));
             let is_compared = cells.width() > 1 && uses.len() <= LISTED_CATEGORIES;
-            (are_words && is_foreign) || fold(&label) == "missing" || (is_compared && is_private(token))
+            (are_words && (is_foreign || is_abbreviated))
+                || fold(&label) == "missing"
+                || (is_compared && is_private(token))
         };
         cells.rated().filter(is_odd).collect()
     }

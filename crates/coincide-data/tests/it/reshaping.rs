@@ -225,3 +225,30 @@ fn files_are_paired_by_position_on_request_and_named_once() {
     assert_eq!(read(["ana.csv", "cy.csv"], "unit-col = []").unwrap_err().kind(), ErrorKind::Ragged);
     assert!(read(["ana.csv", "./ana.csv"], "").unwrap_err().to_string().contains("twice"));
 }
+
+#[test]
+fn an_array_that_is_no_table_of_raters_raises_a_question() {
+    let grade =
+        |unit: usize, rater: usize| (unit * 7 % 5 + usize::from((unit + rater).is_multiple_of(4))) as f64;
+    let ask = |rows, columns, cell: &dyn Fn(usize, usize) -> f64| {
+        let array = ndarray::Array2::from_shape_fn((rows, columns), |(row, column)| cell(row, column));
+        let error = Dataset::from_array(array.view(), &ReadOptions::default()).err()?;
+        Some(error.question().unwrap().answers[0].options.settings()[0].value.clone().unwrap().to_string())
+    };
+    assert_eq!(ask(30, 3, &grade), None);
+    assert_eq!(ask(30, 3, &|unit, rater| ((unit * unit + rater * unit / 3) % 4) as f64), None);
+    assert_eq!(ask(3, 200, &|rater, unit| grade(unit, rater)).unwrap(), r#""raters-in-rows""#);
+    assert_eq!(ask(3, 6, &|rater, unit| grade(unit, rater)).unwrap(), r#""raters-in-rows""#);
+    assert_eq!(ask(30, 3, &|unit, category| [3.0, 0.0, 0.0][(unit + category) % 3]).unwrap(), r#""counts""#);
+    assert_eq!(
+        ask(2, 2, &|row, column| if row == column { 20.0 } else { 3.0 + row as f64 }).unwrap(),
+        r#""table""#
+    );
+    assert_eq!(
+        ask(40, 4, &|unit, column| if column == 0 { unit as f64 } else { grade(unit, column) }).unwrap(),
+        r#"["1"]"#
+    );
+    let triple =
+        |row: usize, column: usize| [(row / 20) as f64, (row % 20) as f64, grade(row % 20, row / 20)][column];
+    assert_eq!(ask(60, 3, &triple).unwrap(), r#""1""#);
+}

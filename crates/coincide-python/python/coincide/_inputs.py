@@ -136,6 +136,9 @@ def _of_equal_length(columns: list[Series]) -> list[Series]:
 def _rows(rows: Sequence[Any]) -> tuple[str, object]:
     if rows and all(isinstance(row, str | os.PathLike) for row in rows):
         return "paths", rows
+    if rows and all(_is(row, "pandas", "Series") for row in rows):
+        # The cells of a column are those with one label, wherever they stand.
+        return "unnamed", [_pandas("", cells) for _, cells in sys.modules["pandas"].DataFrame(rows).items()]
     if rows and all(isinstance(row, Mapping) for row in rows):
         names = dict.fromkeys(name for row in rows for name in row)
         return "columns", [Series(str(name), [row.get(name) for row in rows]) for name in names]
