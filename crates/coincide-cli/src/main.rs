@@ -10,7 +10,9 @@ mod progress;
 mod spelling;
 
 use std::io::ErrorKind;
+use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use coincide::Error;
 
@@ -18,10 +20,19 @@ use coincide::Error;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+static HELD_PANIC: Mutex<String> = Mutex::new(String::new());
+
 fn main() -> ExitCode {
     let matches = args::command().get_matches();
     quiet_parser_panics();
-    let Err(error) = commands::run(&matches) else { return ExitCode::SUCCESS };
+    let Ok(outcome) = std::panic::catch_unwind(AssertUnwindSafe(|| commands::run(&matches))) else {
+        output::tell(&format!(
+            "error: this is a fault in coincide itself. {}",
+            HELD_PANIC.lock().unwrap_or_else(PoisonError::into_inner)
+        ));
+        return ExitCode::from(101);
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
     if is_closed_pipe(&error) {
         return ExitCode::SUCCESS;
     }
@@ -41,11 +52,13 @@ fn main() -> ExitCode {
 }
 
 /// The parsers of workbooks and Parquet panic on some damaged files. The reader turns that into an
-/// error, so the panic's own message would only be noise.
+/// error, so a panic's own message is held back until it proves to be ours.
 fn quiet_parser_panics() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !input::is_reading() {
+        if input::is_reading() {
+            *HELD_PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string();
+        } else {
             usual(panic);
         }
     }));

@@ -96,8 +96,10 @@ fn looks_plain(array: ArrayView2<'_, impl Number>) -> bool {
     array.nrows() > columns && (1..columns).all(are_close) && !(columns > 2 && (0..rows).all(ends_in_mean))
 }
 
-fn table_of(array: ArrayView2<'_, impl Number>) -> Result<Table> {
-    Table::from_rows(array.rows().into_iter().map(|row| row.into_iter().map(|number| number.float())))
+fn table_of<T: Number>(array: ArrayView2<'_, T>) -> Result<Table> {
+    Table::from_rows(
+        array.rows().into_iter().map(|row| row.into_iter().map(|number| T::as_printed(number.float()))),
+    )
 }
 
 impl Table {

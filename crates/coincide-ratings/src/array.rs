@@ -12,6 +12,22 @@ use crate::{Error, Names, Ratings, Scale, alike};
 pub trait Number: Copy + Sync {
     /// Returns it as a float.
     fn float(self) -> f64;
+
+    /// Returns the number that a [`Number::float`] of this type prints as: in single precision, 0.1 is 0.1.
+    fn as_printed(float: f64) -> f64 {
+        float
+    }
+}
+
+impl Number for f32 {
+    #[inline]
+    fn float(self) -> f64 {
+        self.into()
+    }
+
+    fn as_printed(float: f64) -> f64 {
+        crate::widen(float as f32)
+    }
 }
 
 macro_rules! numbers {
@@ -25,16 +41,16 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(f64, f32, i64, i32, i16, i8, u64, u32, u16, u8);
+numbers!(f64, i64, i32, i16, i8, u64, u32, u16, u8);
 
 impl Ratings {
     /// Takes numbers from an array with a row per unit and a column per rater. NaN is missing.
     ///
     /// # Errors
     /// If a number is infinite.
-    pub fn from_array(array: ArrayView2<'_, impl Number>) -> Result<Self, Error> {
+    pub fn from_array<T: Number>(array: ArrayView2<'_, T>) -> Result<Self, Error> {
         u32::try_from(array.len()).map_err(|_| Error::TooLarge)?;
-        let (entries, scale) =
+        let (entries, mut scale) =
             whole_numbers(array).or_else(|| measurements(array)).unwrap_or_else(|| any_numbers(array));
         if [scale.numbers().first(), scale.numbers().last()]
             .into_iter()
@@ -47,6 +63,7 @@ impl Ratings {
                 row: array.rows().into_iter().take_while(|&row| is_finite(row)).count() + 1,
             });
         }
+        scale.numbers.par_iter_mut().with_min_len(4096).for_each(|number| *number = T::as_printed(*number));
         let design = Design {
             units: Names::numbered(array.nrows()),
             raters: Some(Names::numbered(array.ncols())),

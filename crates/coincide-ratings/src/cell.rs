@@ -79,7 +79,8 @@ macro_rules! cells {
     )*};
 }
 
-cells!(&str, String, &String, bool, char => |text| of_text(&text.to_string()));
+cells!(&str, String, &String => |text| of_text(AsRef::<str>::as_ref(&text)));
+cells!(bool, char => |value| of_text(&value.to_string()));
 cells!(u8, u16, u32, u64, usize, i8, i16, i32, i64 => |integer| of_integer(integer as i128));
 cells!(f32 => |number| of_number(widen(number)));
 cells!(f64 => of_number);

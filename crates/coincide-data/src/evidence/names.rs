@@ -23,24 +23,39 @@ pub(crate) enum Hint {
     None,
 }
 
-const IDS: &str = "id uid uuid no nr index";
-const UNITS: &str = "unit key item subject case patient participant respondent student person doc document article essay \
-    sample task image question";
-const RATERS: &str = "rater coder annotator worker observer judge reviewer reader grader marker examiner assessor \
-    evaluator labeler labeller expert human";
-const RATERS_OR_RATED: &str = "model user system";
-const VALUES: &str = "label score rating value code grade answer response class category";
-const SUMMARIES: &str = "total sum mean average median consensus majority adjudicated resolved final gold truth true \
-    target reference agreement agree";
-const ASIDES: &str =
-    "comment note text confidence time timestamp date created updated duration seconds status age";
+const IDS: &[&str] = &["id", "uid", "uuid", "no", "nr", "index"];
+#[rustfmt::skip]
+const UNITS: &[&str] = &[
+    "unit", "key", "item", "subject", "case", "patient", "participant", "respondent", "student", "person",
+    "doc", "document", "article", "essay", "sample", "task", "image", "question",
+];
+#[rustfmt::skip]
+const RATERS: &[&str] = &[
+    "rater", "coder", "annotator", "worker", "observer", "judge", "reviewer", "reader", "grader", "marker",
+    "examiner", "assessor", "evaluator", "labeler", "labeller", "expert", "human",
+];
+const RATERS_OR_RATED: &[&str] = &["model", "user", "system"];
+#[rustfmt::skip]
+const VALUES: &[&str] = &[
+    "label", "score", "rating", "value", "code", "grade", "answer", "response", "class", "category",
+];
+#[rustfmt::skip]
+const SUMMARIES: &[&str] = &[
+    "total", "sum", "mean", "average", "median", "consensus", "majority", "adjudicated", "resolved",
+    "final", "gold", "truth", "true", "target", "reference", "agreement", "agree",
+];
+#[rustfmt::skip]
+const ASIDES: &[&str] = &[
+    "comment", "note", "remark", "text", "confidence", "time", "timestamp", "date", "created", "updated", "duration",
+    "seconds", "status", "age",
+];
 
 impl Hint {
     pub fn of(name: &str) -> Self {
         // Of a nested field or two header rows, the last part says what the column holds.
         let words = words(name.rsplit(crate::table::LEVELS).next().unwrap_or(name));
-        let is = |word: &str, list: &str| {
-            list.split(' ').any(|known| known == word || Some(known) == word.strip_suffix('s'))
+        let is = |word: &str, list: &[&str]| {
+            list.contains(&word) || word.strip_suffix('s').is_some_and(|stem| list.contains(&stem))
         };
         let any = |list| words.iter().any(|word| is(word, list));
         let Some(last) = words.last() else { return Self::None };
@@ -50,17 +65,17 @@ impl Hint {
             |list| is(last.strip_suffix("id").unwrap_or(last), list) && (words.len() == 1 || is_field);
         let names =
             |list| ends_in(list) || (is_key && words[..words.len() - 1].iter().any(|word| is(word, list)));
+        let is_short_for_rater = match &words[..] {
+            [letter, number] => (letter == "r" || letter == "c") && is_number(number),
+            _ => false,
+        };
         match () {
             () if names(RATERS) || (last == "by" && words.len() > 1) => Self::Who,
             () if names(RATERS_OR_RATED) => Self::WhoOrWhat,
             () if is(last, IDS) || names(UNITS) => Self::Unit,
             () if any(ASIDES) => Self::Aside,
             () if any(SUMMARIES) => Self::Summary,
-            () if any(RATERS)
-                || matches!(&words[..], [letter, number] if (letter == "r" || letter == "c") && is_number(number)) =>
-            {
-                Self::Rater
-            }
+            () if any(RATERS) || is_short_for_rater => Self::Rater,
             () if any(VALUES) => Self::Value,
             () => Self::None,
         }
@@ -72,7 +87,7 @@ impl Hint {
 
     /// Tells a name such as `Essay 3`.
     pub fn numbers_a_unit(name: &str) -> bool {
-        matches!(&words(name)[..], [noun, number] if UNITS.split(' ').any(|unit| unit == noun) && is_number(number))
+        matches!(&words(name)[..], [noun, number] if UNITS.contains(&noun.as_str()) && is_number(number))
     }
 }
 

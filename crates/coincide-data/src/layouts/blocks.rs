@@ -25,7 +25,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let could_rate = |column: &usize| !matches!(context.facts(*column).kind, Kind::Text | Kind::Empty);
     let columns =
         context.values.clone().unwrap_or_else(|| key.rest.iter().copied().filter(could_rate).collect());
-    let divides = |raters: &usize| *raters > 0 && columns.len() % raters == 0;
+    let divides = |raters: &usize| *raters > 0 && columns.len().is_multiple_of(*raters);
     let (raters, standing) = match stated.map(|raters| raters as usize) {
         Some(raters) if divides(&raters) => (raters, Standing::unless(key.doubt)),
         Some(raters) => {

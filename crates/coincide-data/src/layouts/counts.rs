@@ -1,6 +1,6 @@
 //! A row for each unit, a column for each category, and in each cell a number of ratings.
 
-use super::panel::WEAK;
+use super::panel::{CROWD, WEAK};
 use super::row_key::RowKey;
 use super::{Candidate, Context, Standing};
 use crate::evidence::{Hint, Kind, TELLING_ROWS};
@@ -14,7 +14,9 @@ const MOST_ROWS: f64 = 0.8;
 
 pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let is_stated = context.states(Layout::Counts);
-    if !context.admits(Layout::Counts) || (!is_stated && context.values.is_some()) {
+    if !context.admits(Layout::Counts)
+        || (!is_stated && (context.values.is_some() || context.free.len() > CROWD))
+    {
         return Ok(Vec::new());
     }
     let key = RowKey::find(context, Layout::Counts)?;
@@ -38,9 +40,8 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let (run, total) = summed.clone().unwrap_or((columns.clone(), None));
     if is_stated {
         let is_named = |total: usize| context.hint(total) == Hint::Summary || has_one_total(context, &run);
-        let odd = columns
-            .iter()
-            .find(|&&column| !run.contains(&column) && !(Some(column) == total && is_named(column)));
+        let has_place = |column: usize| run.contains(&column) || (Some(column) == total && is_named(column));
+        let odd = columns.iter().find(|&&column| !has_place(column));
         let doubt = odd.map(|&column| Doubt::NoCategory { column: context.table.name(column) });
         let mut candidates =
             vec![candidate(&run, total, Standing::unless(doubt.clone().or(key.doubt.clone())))];

@@ -1,6 +1,6 @@
 //! Wide data with a row for each pattern of ratings, and a column that says how many units have it.
 
-use super::panel::Panel;
+use super::panel::{CROWD, Panel, WEAK};
 use super::row_key::is_named;
 use super::wide::with_raters;
 use super::{Candidate, Context, Standing};
@@ -23,6 +23,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         || !is_plain
         || !evidence.is_whole()
         || context.table.rows < 3
+        || context.free.len() > CROWD
         || context.units.is_some()
     {
         return Ok(Vec::new());
@@ -64,8 +65,9 @@ fn lists_patterns(context: &Context<'_>, raters: &[usize]) -> bool {
     let expected = pairs(rows) * raters.iter().map(share_equal).product::<f64>();
     let combinations = raters.iter().map(|&rater| evidence.distinct(rater)).fold(1, usize::saturating_mul);
     // Raters who agree repeat their patterns far more often than independent ones would.
-    let agree = evidence.mutual_agreement(raters) > Some(super::panel::WEAK);
-    let is_surprising = 2 * combinations <= 3 * rows || expected >= if agree { 1.5 } else { FEWEST_EXPECTED };
+    let agree = evidence.mutual_agreement(raters) > Some(WEAK);
+    let is_surprising =
+        combinations <= rows + rows / 2 || expected >= if agree { 1.5 } else { FEWEST_EXPECTED };
     is_surprising
         && raters.iter().all(|&rater| evidence.distinct(rater) < rows)
         && evidence.uniqueness(&[raters, &context.strata()].concat()) == 1.0

@@ -105,7 +105,15 @@ fn standing(context: &Context<'_>, mapping: &Mapping, panel: &Panel) -> Option<S
     let has_unit_ids = context.free.iter().any(|&column| {
         Some(column) != rater && is_named(context, column) && evidence.sharing(&[column]) > 0.0
     });
-    let is_first = |rater: usize| context.rater.is_some() || context.free.first() == Some(&rater);
+    let has_no_ids = || !context.free.iter().any(|&column| is_named(context, column));
+    let is_first = |rater: usize| {
+        context.rater.is_some()
+            || context.free.first() == Some(&rater)
+            || (columns.len() > table.rows
+                && has_no_ids()
+                && !columns.contains(&rater)
+                && !context.facts(rater).is_numeric())
+    };
     if rater
         .is_some_and(|rater| (context.rater.is_some() || context.hint(rater) == Hint::Who) && is_first(rater))
         && !has_unit_ids

@@ -108,6 +108,14 @@ fn with_key(context: &Context<'_>, rater: usize, key: &UnitKey) -> Result<Vec<Ca
     key.check_spelling(context)?;
     let name = |column| context.table.name(column);
     let mut doubt = key.doubt.clone();
+    // A model that is listed twice for one unit may be what was rated.
+    if context.hint(rater) == Hint::WhoOrWhat
+        && context.rater.is_none()
+        && !key.is_exact
+        && context.options.duplicates.is_none()
+    {
+        doubt = key.units.first().map(|&unit| Doubt::NoRaterColumn { unit: name(unit) });
+    }
     let mut others = Vec::new();
     if context.units.is_none() && key.is_exact {
         if let Some(text) = rival_key(context, rater, &key.units) {

@@ -110,19 +110,17 @@ pub(crate) fn choose<'a>(evidence: &'a Evidence<'a>, options: &ReadOptions) -> R
         sign: candidate.standing.doubt().cloned(),
         ..Answer::new(candidate.meaning, shortest_options(&candidate.mapping, evidence, options))
     };
-    let is_respelled = matches!(&doubt, Some(Doubt::OtherScale { column }) if table.find(column).is_ok_and(|column| evidence.distinct(column) <= FEW_VALUES));
+    let is_respelled = match &doubt {
+        Some(Doubt::OtherScale { column }) => {
+            table.find(column).is_ok_and(|column| (2..=FEW_VALUES).contains(&evidence.distinct(column)))
+        }
+        _ => false,
+    };
     let error =
         Error::ask(doubt.unwrap_or(Doubt::Layouts), candidates.iter().take(MOST_CANDIDATES).map(answer))
             .at(table.whole());
-    Err(if is_respelled {
-        error.help(message!(
-            "if it is a rater who spells the values differently, give ",
-            ["recode", "FROM=TO"],
-            " for each"
-        ))
-    } else {
-        error
-    })
+    let remedy = message!("if it is a rater who spells the values differently, give ", ["recode", "FROM=TO"]);
+    Err(if is_respelled { error.help(remedy) } else { error })
 }
 
 /// Lists the distinct readings: the clear ones, the likely ones, and the rest.

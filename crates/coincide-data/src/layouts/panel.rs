@@ -23,6 +23,9 @@ const BORNE_OUT: f64 = 0.25;
 /// Of many columns, only this many at either end and those with odd names are examined.
 const EXAMINED: usize = 12;
 
+/// More columns than this are a crowd's raters, or units.
+pub(super) const CROWD: usize = 200;
+
 #[derive(Default)]
 pub(super) struct Panel {
     /// The columns on the ratings' scale, doubted or not.
@@ -85,9 +88,15 @@ impl Panel {
         }
         let mut panel = Self::by_scale(context, columns);
         let all = panel.columns.clone();
+        // In a crowd, the names of a family are taken at their word.
+        let reach = match (all.len() > CROWD, panel.family.len() > CROWD) {
+            (_, true) => 0,
+            (true, _) => 2,
+            _ => EXAMINED,
+        };
         // From the right, since a summary follows what it sums up, and may be summed up in turn.
         for (position, &column) in all.iter().enumerate().rev() {
-            let is_near_end = position.min(all.len() - 1 - position) < EXAMINED;
+            let is_near_end = position.min(all.len() - 1 - position) < reach;
             let is_odd =
                 !matches!(context.hint(column), Hint::None | Hint::Rater) || panel.is_outsider(column);
             let declared = &context.table.columns[column].declared;

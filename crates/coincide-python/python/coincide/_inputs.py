@@ -122,7 +122,9 @@ def _column(name: str, cells: Any) -> Series:
         return _pandas(name, sys.modules["pandas"].Series(cells))
     if isinstance(cells, str | Mapping) or not hasattr(cells, "__iter__") or _is(cells, "pandas", "Series"):
         # A mapping or a Series has ids of its own, and pairing by position would ignore them.
-        raise DataError(f"the column {name!r} is not a list\nhelp: pass a Series for every column, or a list for each")
+        raise DataError(
+            f"the column {name!r} is not a list\nhelp: pass a Series for every column, or a list for each"
+        )
     return Series(name, list(cells))
 
 
