@@ -28,8 +28,10 @@ pub fn ask(error: &Error) -> Option<Answer> {
         let line = format!("{}  ({})", Shell.settings(&answer.options.settings()), answer.description());
         truncate_str(&escape_controls(&line), width, "…").into_owned()
     };
-    let menu =
-        Select::new().with_prompt("How should it be read? Arrows and Enter choose; Esc stops").report(false);
+    let menu = Select::new()
+        .with_prompt("How should it be read? Arrows and Enter choose; Esc stops")
+        .report(false)
+        .clear(false);
     // Ctrl-C is held back until the cursor is shown again.
     let is_interrupted = Arc::new(AtomicBool::new(false));
     IS_OVER.store(false, Ordering::Relaxed);

@@ -60,8 +60,9 @@ impl Reader<'_> {
     pub fn draft_codebook(&mut self, options: &ReadOptions) -> Result<String> {
         let read = self.read_for(options, Purpose::Draft)?;
         let stated = read.mapping.stated(&read.table.table).or(options.clone());
-        let mut text =
-            format!("# Use it with: coincide report FILE --codebook THIS-FILE\nversion = {VERSION}\n");
+        let mut text = format!(
+            "# A codebook for coincide. Give its path as the option \"codebook\".\nversion = {VERSION}\n"
+        );
         // The tables of long data pick its variables, so that deleting one leaves the variable out.
         let is_picked = stated.rater_col.is_some()
             && read

@@ -14,8 +14,12 @@ use crate::{
 
 /// A question offers at most this many answers.
 const MOST_ANSWERS: usize = 6;
-/// An answer is followed through this many further questions.
-const FOLLOWED_QUESTIONS: usize = 2;
+/// An answer works if it ends in ratings within this many further questions.
+const FOLLOWED_QUESTIONS: usize = 12;
+/// The search for that end stops after reading about this many cells, and then trusts the answer.
+const FOLLOWED_CELLS: usize = 20_000_000;
+/// Each reading counts as at least this many cells.
+const FEWEST_CELLS: usize = 50_000;
 
 /// Files, streams or a table that can be read again, so that a [`Question`](crate::Question) can be answered.
 ///
@@ -37,6 +41,8 @@ pub struct Reader<'a> {
     sources: Vec<Source<'a>>,
     in_memory: Option<Table>,
     latest: Option<Arc<Framed>>,
+    /// How much more may be read to try one answer.
+    cells_left: usize,
 }
 
 /// The input as one table.
@@ -57,14 +63,14 @@ pub(crate) struct Read {
 
 impl From<Table> for Reader<'_> {
     fn from(table: Table) -> Self {
-        Self { sources: Vec::new(), in_memory: Some(table), latest: None }
+        Self { sources: Vec::new(), in_memory: Some(table), latest: None, cells_left: 0 }
     }
 }
 
 impl<'a> Reader<'a> {
     /// Takes files or streams. Several are stacked, or taken as one rater each.
     pub fn new(sources: impl IntoIterator<Item = Source<'a>>) -> Self {
-        Self { sources: sources.into_iter().collect(), in_memory: None, latest: None }
+        Self { sources: sources.into_iter().collect(), in_memory: None, latest: None, cells_left: 0 }
     }
 
     /// Reads the ratings.
@@ -124,6 +130,7 @@ impl<'a> Reader<'a> {
             if working.len() == MOST_ANSWERS || working.iter().any(|known| known.options == answer.options) {
                 continue;
             }
+            self.cells_left = FOLLOWED_CELLS;
             match self.try_answer(&answer, options, purpose, FOLLOWED_QUESTIONS) {
                 Ok(size) => {
                     answer.size = size;
@@ -169,8 +176,12 @@ impl<'a> Reader<'a> {
             Err(error) => error,
         };
         let further = error.question_mut().take().map(|question| question.answers).unwrap_or_default();
-        let works =
-            |next: &Answer| depth == 0 || self.try_answer(next, &answered, purpose, depth - 1).is_ok();
+        let cells = self.latest.as_ref().map_or(FOLLOWED_CELLS / 20, |latest| latest.table.cells());
+        self.cells_left = self.cells_left.saturating_sub(cells.max(FEWEST_CELLS));
+        let works = |next: &Answer| {
+            depth > 0
+                && (self.cells_left == 0 || self.try_answer(next, &answered, purpose, depth - 1).is_ok())
+        };
         if further.iter().any(works) { Ok(None) } else { Err(Some(error)) }
     }
 }

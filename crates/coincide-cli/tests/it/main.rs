@@ -166,3 +166,24 @@ fn a_full_disk_or_an_interrupt_leaves_no_file() {
     );
     assert_eq!((stopped.status.code(), folder.path().read_dir().unwrap().count()), (Some(130), 0));
 }
+
+#[test]
+fn every_printed_reading_can_be_pasted_whatever_the_names() {
+    let folder = folder();
+    for name in
+        ["true label", "-gold", "\"gold, it's $HOME\"", "\"final\nanswer\"", "gold # 1", "\"gold \"\"*\"\"\""]
+    {
+        let text = format!("id,coder1,coder2,{name}\n1,x,x,y\n2,y,x,x\n3,y,y,y\n");
+        std::fs::write(folder.path().join("gold.csv"), text).unwrap();
+        let asked = run(folder.path(), "estimate gold.csv -c alpha");
+        let readings: Vec<_> =
+            asked.errors.lines().filter_map(|line| line.strip_prefix("  ")?.split_once("    # ")).collect();
+        assert_eq!((asked.status, readings.len()), (1, 2), "{}", asked.errors);
+        for ((options, _), raters) in readings.into_iter().zip(["2 raters", "3 raters"]) {
+            let answered = run(folder.path(), &format!("estimate gold.csv -c alpha {options}"));
+            assert!(answered.output.contains(raters), "{options}: {}", answered.errors);
+        }
+        let inspected = run(folder.path(), "inspect gold.csv");
+        assert!(inspected.status == 0 && inspected.output.contains("say how to read it"));
+    }
+}

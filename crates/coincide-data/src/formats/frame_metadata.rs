@@ -27,7 +27,7 @@ impl Metadata {
         }
     }
 
-    pub fn declare(&self, name: &mut String, column: &mut Column, reader: &Reader) {
+    pub fn declare(&self, name: &str, column: &mut Column, reader: &Reader) {
         if let Some(order) = self.order(name, reader) {
             column.mark_order(order);
         }
@@ -39,7 +39,6 @@ impl Metadata {
         }
         if name.starts_with("__index_level_") {
             column.mark_index();
-            name.clear();
         }
     }
 

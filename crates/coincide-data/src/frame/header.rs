@@ -37,7 +37,8 @@ pub(super) fn take(
     notes: &mut Vec<Note>,
 ) -> Result<Vec<usize>> {
     let is_searched = |row: &usize| {
-        blank.binary_search(row).is_err() && table.origin.line(*row) >= options.header_line.unwrap_or(0)
+        let is_early = table.origin.line(*row) < options.header_line.unwrap_or(0);
+        blank.binary_search(row).is_err() && !is_early && !is_rule(table, *row)
     };
     let top: Vec<usize> = (0..table.rows).filter(is_searched).take(SEARCHED_ROWS).collect();
     let too_few = || table.error(ErrorKind::Empty, "the file ends before its header does");
@@ -57,23 +58,18 @@ pub(super) fn take(
         [upper, .., lower] => joined_names(texts(upper), texts(lower)),
     };
 
-    let is_title = |row: &usize| blank.binary_search(row).is_err();
-    let mut skipped: Vec<usize> =
-        (0..header.first().or(top.first().filter(|_| options.header_line.is_some())).map_or(0, |&row| row))
-            .filter(is_title)
-            .collect();
+    let titles_end = match header.first() {
+        Some(&row) => row,
+        None if options.header_line.is_some() => *top.first().ok_or_else(too_few)?,
+        None => 0,
+    };
+    let mut skipped: Vec<usize> = (0..titles_end).filter(|row| blank.binary_search(row).is_err()).collect();
     if !skipped.is_empty() {
         notes.push(Note::Titles { rows: skipped.iter().map(|&row| skipped_row(table, row)).collect() });
     }
     let body = header.last().map_or(top.first().map_or(0, |&row| row), |row| row + 1);
     skipped.extend(&header);
-    if (body < table.rows)
-        && table
-            .texts(body)
-            .iter()
-            .all(|text| text.contains("--") && text.trim_matches([':', '-']).is_empty())
-    {
-        // Markdown's rule under the header.
+    if body < table.rows && is_rule(table, body) {
         skipped.push(body);
     }
     if let Some(&header) = header.last() {
@@ -94,6 +90,11 @@ pub(super) fn take(
     table.names = names;
     table.shape = if header.len() == 2 { Shape::TwoHeaders } else { table.shape };
     Ok(skipped)
+}
+
+/// Tells the row of dashes under a Markdown table's header.
+fn is_rule(table: &Table, row: usize) -> bool {
+    table.texts(row).iter().all(|text| text.contains("--") && text.trim_matches([':', '-']).is_empty())
 }
 
 /// Counts a row's filled cells beyond the table's first column, which a header may leave empty.

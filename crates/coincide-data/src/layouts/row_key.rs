@@ -64,8 +64,7 @@ impl RowKey {
         };
 
         // Of several, one with a name of its own says more than a frame's row numbers.
-        let unique =
-            named.iter().filter(is_unique).min_by_key(|&&column| context.table.names[column].is_empty());
+        let unique = named.iter().filter(is_unique).min_by_key(|&&column| is_row_numbers(context, column));
         if let Some(&id) = unique.or(ids
             .iter()
             .filter(is_unique)
@@ -147,12 +146,15 @@ pub(super) fn pair_keys(context: &Context<'_>, columns: &[usize], id: Option<usi
 
 /// Tells whether the file or the header marks a column as one of ids.
 pub(super) fn is_named(context: &Context<'_>, column: usize) -> bool {
+    context.table.columns[column].declared.index
+        || is_row_numbers(context, column)
+        || context.hint(column) == Hint::Unit
+}
+
+/// Tells a frame's index without a name, which may have passed through a file.
+fn is_row_numbers(context: &Context<'_>, column: usize) -> bool {
     let name = &context.table.names[column];
-    // What pandas calls an index that has passed through a file.
-    let is_corner = (column == 0 && name.is_empty())
-        || name.starts_with("__index_level_")
-        || name.starts_with("Unnamed: 0");
-    context.table.columns[column].declared.index || is_corner || context.hint(column) == Hint::Unit
+    (column == 0 && name.is_empty()) || name.starts_with("__index_level_") || name.starts_with("Unnamed: 0")
 }
 
 fn is_id(context: &Context<'_>, column: usize, is_first: bool, others: &[usize]) -> bool {

@@ -26,7 +26,13 @@ const OF_ANY_TEXT: [Change; 9] = [
     ("gzip in two members", |text| [gzip(&text.as_bytes()[..20]), gzip(&text.as_bytes()[20..])].concat()),
 ];
 
-const OF_CSV: [Change; 16] = [
+const OF_CSV: [Change; 17] = [
+    ("a Markdown table", |text| {
+        let rule = text.lines().next().unwrap().split(',').map(|_| "---").collect::<Vec<_>>().join(",");
+        each_line(&text.replacen('\n', &format!("\n{rule}\n"), 1), |line| {
+            format!("| {} |", line.replace(',', " | "))
+        })
+    }),
     ("full-width characters", |text| {
         text.replacen("1.5", "１．５", 1).replacen("ana", "ａｎａ", 1).replacen("\n2", "\n２", 1).into()
     }),

@@ -4,6 +4,7 @@
 mod estimates;
 mod findings;
 mod formats;
+mod requests;
 mod workbench;
 
 use coincide::bootstrap::stream;
