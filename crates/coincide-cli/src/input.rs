@@ -52,7 +52,6 @@ pub fn read<T>(
             if outcome.is_ok() && answers != ReadOptions::default() {
                 tell(&format!("To read it so next time, add: {}\n", Shell.settings(&answers.settings())));
             }
-            std::mem::forget(reader);
             return outcome;
         };
         request.reading = answer.options.clone().or(request.reading.clone());
