@@ -12,6 +12,8 @@ use crate::{
 
 /// A column that tells repeats apart is looked for among this many.
 const SEARCHED_COLUMNS: usize = 50;
+/// Two such columns are looked for among this many.
+const PAIRED_COLUMNS: usize = 5;
 
 /// Two cells of one rater and unit.
 pub(super) struct Repeat {
@@ -54,7 +56,11 @@ impl Sheet<'_> {
         };
         let unit = table.names_of(&mapping.units, &[repeat.second_row as u32]).get(0).into_owned();
 
-        let mut answers = self.splitter().map(|column| self.splitting_answers(column)).unwrap_or_default();
+        let mut answers = match &self.splitters()[..] {
+            [] => Vec::new(),
+            &[column] => self.splitting_answers(column),
+            pair => vec![self.pair_answer(pair)],
+        };
         let rule = |meaning, rule| {
             Answer::new(meaning, ReadOptions { duplicates: Some(rule), ..ReadOptions::default() })
         };
@@ -71,8 +77,8 @@ impl Sheet<'_> {
         Error::ask(Doubt::Repeat { rater, unit, first }, answers).at(place)
     }
 
-    /// Finds the column with the fewest values that leaves no repeats.
-    fn splitter(&self) -> Option<usize> {
+    /// Finds the column with the fewest values that leaves no repeats; or, where repeats are common, two.
+    fn splitters(&self) -> Vec<usize> {
         let table = &*self.table;
         let key = table.keys(&self.repeat_key());
         let is_sole_value =
@@ -81,20 +87,44 @@ impl Sheet<'_> {
             self.mapping.rated.iter().any(|rated| rated.column == column && rated.rater.is_some())
         };
         let is_spare = |&column: &usize| {
-            table.columns[column].len() == table.rows && !is_sole_value(column) && !is_rating(column)
+            let is_kept = table.columns[column].len() == table.rows;
+            is_kept && !table.columns[column].has_gaps() && !is_sole_value(column) && !is_rating(column)
         };
-        let splits = |column: usize| {
-            let ids = table.columns[column].ids();
-            let values = table.keys(&[column]).count();
-            (!ids.has_gaps() && 2 * values <= table.rows && key.with(ids.cells()).all_distinct())
-                .then_some((values, column))
-        };
-        (0..table.columns.len())
+        let cells = |column: usize| table.columns[column].ids().cells();
+        let mut spare: Vec<(usize, usize)> = (0..table.columns.len())
             .filter(is_spare)
             .take(SEARCHED_COLUMNS)
-            .filter_map(splits)
-            .min()
-            .map(|(_, column)| column)
+            .map(|column| (table.keys(&[column]).count(), column))
+            .collect();
+        spare.retain(|&(values, _)| values > 1 && 2 * values <= table.rows);
+        let splits = |&&(_, column): &&(usize, usize)| key.with(cells(column)).all_distinct();
+        if let Some(&(_, column)) = spare.iter().filter(splits).min() {
+            return vec![column];
+        }
+        let keys = self.repeat_key();
+        spare.retain(|(_, column)| !keys.contains(column) && 20 * key.count() < 19 * table.rows);
+        spare.truncate(PAIRED_COLUMNS);
+        for (position, &(_, first)) in spare.iter().enumerate() {
+            let finer = key.with(cells(first));
+            if let Some(&(_, second)) =
+                spare[position + 1..].iter().find(|(_, second)| finer.with(cells(*second)).all_distinct())
+            {
+                return vec![first, second];
+            }
+        }
+        Vec::new()
+    }
+
+    /// Makes two columns part of the unit. What was the unit becomes its cluster, so that it still counts once.
+    fn pair_answer(&self, pair: &[usize]) -> Answer {
+        let (table, mapping) = (&*self.table, &self.mapping);
+        let unit_col = Some(table.references(&[&mapping.units, pair].concat()));
+        let cluster =
+            mapping.units.first().filter(|_| mapping.cluster.is_none()).map(|&unit| table.reference(unit));
+        Answer::new(
+            "these columns together say what was rated",
+            ReadOptions { unit_col, cluster, ..ReadOptions::default() },
+        )
     }
 
     fn splitting_answers(&self, column: usize) -> Vec<Answer> {

@@ -16,6 +16,7 @@ use foldhash::fast::FixedState;
 pub(crate) use facts::{Facts, Kind, decimals};
 pub(crate) use names::{Hint, families};
 
+use crate::table::{ABSENT, EMPTY};
 use crate::{Coding, Table};
 
 /// The sample has about this many rows at most, and fewer in a wide table.
@@ -157,6 +158,38 @@ impl<'a> Evidence<'a> {
         let sample = self.by_id(key);
         let facts = sample.facts(column);
         sample.groups(key).iter().all(|group| facts.is_constant_in(group))
+    }
+
+    /// Tells the same of every row, as is due before a column is left out: a sample misses a rare label.
+    pub fn is_always_fixed_by(&self, column: usize, key: &[usize]) -> bool {
+        if !self.is_fixed_by(column, key) {
+            return false;
+        }
+        // Text of so many kinds is no variable, and slow to compare.
+        let facts = self.facts(column);
+        if self.is_whole() || (!facts.is_numeric() && facts.values.len() > SAMPLED_ROWS / 6) {
+            return true;
+        }
+        let composite;
+        let ids = match key {
+            [id] => self.table.columns[*id].ids().cells(),
+            _ => {
+                composite = self.table.keys(key).of_row;
+                &composite
+            }
+        };
+        let source = &self.table.columns[column];
+        let is_alike = |a: u32, b: u32| source.token(a) == source.token(b);
+        let mut firsts = vec![EMPTY; ids.iter().max().map_or(0, |&last| last as usize + 1)];
+        for (&id, &token) in ids.iter().zip(source.cells()).filter(|(_, token)| **token > ABSENT) {
+            let first = &mut firsts[id as usize];
+            if *first == EMPTY {
+                *first = token;
+            } else if *first != token && !is_alike(*first, token) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Tells whether two columns that both repeat tell the rows apart too well for chance.

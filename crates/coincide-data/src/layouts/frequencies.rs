@@ -38,7 +38,11 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
             && facts.is_complete()
             && !facts.counts_rows
             && !context.says_rater(frequency);
-        if is_count && lists_patterns(context, &raters) && Panel::by_scale(context, &raters).columns == raters
+        let has_ids = raters.iter().any(|&column| is_named(context, column));
+        if is_count
+            && !has_ids
+            && lists_patterns(context, &raters)
+            && Panel::by_scale(context, &raters).columns == raters
         {
             candidates.push(Candidate {
                 mapping: with_raters(

@@ -285,7 +285,8 @@ impl Panel {
         let (derivation, base) = found?;
         let facts = context.facts(column);
         let is_last = others.iter().all(|&other| other < column);
-        let is_suspect = derivation.chance < if is_last { UNLIKELY_LAST } else { UNLIKELY };
+        let is_suspect =
+            derivation.chance < if is_last { UNLIKELY_LAST } else { UNLIKELY / others.len() as f64 };
         let is_finer = base.iter().all(|&other| context.facts(other).decimals < facts.decimals);
         // A careful rater is often in the majority or in the middle, but does not calculate.
         let is_computed = is_finer || !matches!(derivation.formula, Formula::Sides | Formula::Median);

@@ -34,6 +34,8 @@ pub(super) fn scales(context: &Context<'_>, columns: &[usize]) -> Vec<Vec<usize>
         let kind = match facts.kind {
             Kind::Empty | Kind::Lists | Kind::Structure => continue,
             Kind::Text => Kind::Labels,
+            // A set of one code looks like a number.
+            Kind::Numbers if context.options.coding.separator.is_some() => Kind::Labels,
             kind => kind,
         };
         // A few cells need not show a shared word, and lists typed as text seldom repeat.
@@ -47,8 +49,8 @@ pub(super) fn scales(context: &Context<'_>, columns: &[usize]) -> Vec<Vec<usize>
         let is_text = facts.hint == Hint::Aside || (facts.kind == Kind::Text && !context.says_rater(column));
         let is_trusted = kind != Kind::Labels || (is_unproved && !is_text && !holds_names());
         let fits = |scale: &mut Scale| {
-            let shares =
-                kind == Kind::Labels && facts.share(|value| scale.values.contains(&value)) >= SHARED_LABELS;
+            let shares = (kind == Kind::Labels || scale.kind == Kind::Labels)
+                && facts.share(|value| scale.values.contains(&value)) >= SHARED_LABELS;
             shares || (scale.kind == kind && is_trusted && scale.is_trusted)
         };
         let mut fitting: Vec<Scale> = scales.extract_if(.., fits).collect();

@@ -56,14 +56,17 @@ fn infer(context: &Context<'_>, mapping: &mut Mapping) -> Vec<usize> {
 
     // A variable on which the raters always agree looks like a column that describes the unit.
     let has_few_units =
-        context.evidence.is_whole() && context.evidence.groups(&mapping.units).len() < TELLING_ROWS;
+        context.evidence.is_whole() && context.evidence.groups(&mapping.units).len() <= TELLING_ROWS / 2;
     for (column, reason) in judged.iter_mut().filter(|(_, reason)| *reason == Some(Reason::DescribesUnit)) {
         let facts = context.facts(*column);
         let is_plain =
             matches!(facts.hint, Hint::None | Hint::Value | Hint::Rater) && !is_prose(context, *column);
         let is_on_scale =
             |&other: &usize| facts.share(|value| context.facts(other).values.contains_key(&value)) == 1.0;
-        if is_plain && (has_few_units || varying.is_empty() || varying.iter().any(is_on_scale)) {
+        let counts_batches = facts.values.len() > 1 && facts.numbers.is_sorted();
+        if is_plain
+            && (has_few_units || varying.is_empty() || (!counts_batches && varying.iter().any(is_on_scale)))
+        {
             *reason = None;
         }
     }
@@ -93,18 +96,32 @@ fn reason(context: &Context<'_>, mapping: &Mapping, column: usize) -> Option<Rea
     let facts = context.facts(column);
     let unit: Vec<usize> =
         mapping.units.iter().copied().chain(mapping.occasion).chain(mapping.group).collect();
-    let is_agreed = || !unit.is_empty() && evidence.agreement_within(column, &unit) > Some(WEAK);
+    let is_agreed = || {
+        !unit.is_empty()
+            && evidence.agreement_within(column, &unit)
+                > Some(if facts.hint == Hint::Aside { 2.0 * WEAK } else { WEAK })
+    };
     let is_in_all_files = context.table.files_with(column).len() == context.table.files().len();
     let describes_unit = || {
         is_in_all_files
             && !unit.is_empty()
-            && evidence.sharing(&unit) > 0.0
-            && evidence.is_fixed_by(column, &unit)
+            && (!evidence.is_whole() || evidence.sharing(&unit) > 0.0)
+            && evidence.is_always_fixed_by(column, &unit)
     };
     let describes_rater = |rater: usize| {
         let has_rows =
             facts.hint.names_a_key() || evidence.distinct(rater) * TELLING_ROWS / 2 <= context.table.rows;
-        has_rows && is_in_all_files && facts.hint != Hint::Value && evidence.is_fixed_by(column, &[rater])
+        // So does a column such as the session, of which no two raters share a value.
+        let is_private = || {
+            facts.filled >= 2 * TELLING_ROWS
+                && evidence.sharing(&[column]) > 0.9
+                && evidence.is_always_fixed_by(rater, &[column])
+                && facts.values.len() > evidence.distinct(rater)
+        };
+        has_rows
+            && is_in_all_files
+            && facts.hint != Hint::Value
+            && (evidence.is_always_fixed_by(column, &[rater]) || is_private())
     };
     let is_distinct = facts.values.len() == facts.filled && facts.filled > 2;
     let is_index = context.table.columns[column].declared.index || context.table.names[column].is_empty();

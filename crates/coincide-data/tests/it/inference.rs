@@ -142,6 +142,11 @@ fn doubtful_tables_are_asked_about() {
         ("id,ana,ben,text-davinci\n1,1,2,1\n2,4,3,4\n3,2,2,2\n", "", "text-davinci"),
         ("id,ana,ben\n1,1.1,1.10\n2,1.10,1.1\n3,1.2,1.2\n", "level = 'nominal'", "two codes"),
         (&format!("id,ana,ben\n{SIX}7,88,88\n"), "", r#"missing = ["88"]"#),
+        (
+            "item,rater,left,right,winner\n1,a,p,q,l\n1,a,p,r,l\n1,a,q,r,l\n1,b,p,q,l\n1,b,p,r,r\n1,b,q,r,l\n",
+            "",
+            r#"unit-col = ["item","left","right"], cluster = "item""#,
+        ),
         ("Essay,RA,Score\n1,1,2\n2,1,4\n1,2,2\n2,2,4\n", "", r#"rater-col = "RA""#),
         ("item,rater,criterion,score\n1,a,p,1\n1,a,q,2\n1,b,p,1\n1,b,q,3\n", "", r#"by = "criterion""#),
     ];
@@ -220,4 +225,27 @@ fn a_rater_whose_few_units_lie_outside_the_sample_is_kept() {
         [9000, 3, 18_001],
         "",
     );
+}
+
+#[test]
+fn a_variable_with_one_disagreement_outside_the_sample_is_kept() {
+    let row = |row: usize| {
+        let (unit, rater) = (row / 3, row % 3);
+        format!(
+            "{unit},r{rater},site{},{},{}\n",
+            unit % 7,
+            ["no", "yes"][usize::from(row == 4322)],
+            (unit + rater / 2) % 5
+        )
+    };
+    let dataset =
+        read(format!("item,coder,site,sarcasm,tone\n{}", (0..9000).map(row).collect::<String>()), "")
+            .unwrap();
+    assert_eq!(Vec::from_iter(dataset.variables.iter().map(|variable| &*variable.name)), ["sarcasm", "tone"]);
+}
+
+#[test]
+fn sets_of_codes_share_a_scale_with_single_codes() {
+    let text = format!("ana,ben\n{}", "0,0;1\n1,0;1\n0;1,0;1\n1,1\n".repeat(3));
+    assert_eq!(cells_of(text, "separator = ';'; layout = 'wide'").len(), 24);
 }
