@@ -36,10 +36,7 @@ fn main() -> ExitCode {
     if is_closed_pipe(&error) {
         return ExitCode::SUCCESS;
     }
-    match error
-        .downcast_ref::<Error>()
-        .filter(|_| error.chain().next().is_some_and(|outer| outer.is::<Error>()))
-    {
+    match error.chain().next().and_then(|outermost| outermost.downcast_ref::<Error>()) {
         Some(error) => output::tell(&format!("error: {}", error.spelled(&spelling::Shell))),
         None => output::tell(&format!("error: {error:#}")),
     }

@@ -19,8 +19,10 @@ static IS_OVER: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// Returns the chosen reading; none if there is no question, nobody to ask, or the person declines.
 pub fn ask(error: &Error) -> Option<Answer> {
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    let question =
-        error.question().filter(|_| stdin().is_terminal() && stderr().is_terminal() && !is_dumb)?;
+    if is_dumb || !stdin().is_terminal() || !stderr().is_terminal() {
+        return None;
+    }
+    let question = error.question()?;
     tell(&format!("{}{}", error.place(), error.problem().spelled(&Shell)));
     let terminal = Term::stderr();
     let width = (2 * usize::from(terminal.size().1)).saturating_sub(4);

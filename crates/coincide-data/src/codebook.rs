@@ -59,7 +59,7 @@ impl Reader<'_> {
     /// As [`Reader::read`], but a suspected missing code is no question.
     pub fn draft_codebook(&mut self, options: &ReadOptions) -> Result<String> {
         let read = self.read_for(options, Purpose::Draft)?;
-        let stated = read.mapping.stated(&read.table.table).or(options.clone());
+        let mut stated = read.mapping.stated(&read.table.table).or(options.clone());
         let mut text = format!(
             "# A codebook for coincide. Give its path as the option \"codebook\".\nversion = {VERSION}\n"
         );
@@ -70,7 +70,10 @@ impl Reader<'_> {
                 .rated
                 .iter()
                 .all(|rated| rated.variable == read.table.table.reference(rated.column));
-        text += &lines(&ReadOptions { value_col: stated.value_col.clone().filter(|_| !is_picked), ..stated });
+        if is_picked {
+            stated.value_col = None;
+        }
+        text += &lines(&stated);
         // These two apply to ids and raters' names too.
         let general = Coding {
             case: options.coding.case,

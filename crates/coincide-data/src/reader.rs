@@ -145,7 +145,9 @@ impl<'a> Reader<'a> {
         if working.is_empty() {
             return error.without_answers(first_fault.map(|(_, fault)| fault));
         }
-        if let Some((answer, fault)) = first_fault.filter(|_| error.remedy().is_none()) {
+        if let Some((answer, fault)) = first_fault
+            && error.remedy().is_none()
+        {
             let parts =
                 [format!("another reading ({}) fails: {}", answer.meaning, fault.place()).into()].into_iter();
             error = error.help(Message(parts.chain(fault.problem().0.clone()).collect()));

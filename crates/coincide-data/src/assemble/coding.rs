@@ -21,7 +21,7 @@ pub(super) fn after_merging(mapping: &Mapping, options: &ReadOptions) -> ReadOpt
     let mut after = ReadOptions { coding: Coding::default(), variables: Vec::new(), ..options.clone() };
     for (name, _) in mapping.variables() {
         let (before, _) = settings_of(name, options);
-        let categories = before.categories.filter(|_| options.duplicates == Some(Duplicates::Set));
+        let categories = if options.duplicates == Some(Duplicates::Set) { before.categories } else { None };
         let clean = Coding {
             level: before.level,
             categories,
@@ -84,9 +84,10 @@ impl Sheet<'_> {
         options: &ReadOptions,
     ) -> Error {
         let variables = self.mapping.variables();
-        let Some(question) = error.question_mut().as_mut().filter(|_| variables.len() > 1) else {
+        if variables.len() == 1 {
             return error;
-        };
+        }
+        let Some(question) = error.question_mut() else { return error };
         let code = |(name, columns): &(&str, Vec<usize>), options: &ReadOptions| {
             self.code_one(name, columns, options, Purpose::Analysis, &mut Vec::new()).ok()
         };
@@ -146,8 +147,10 @@ impl Sheet<'_> {
 fn check_declared(variables: &[(&str, Vec<usize>)], options: &ReadOptions) -> Result<()> {
     let names: Vec<String> = variables.iter().map(|(name, _)| (*name).to_owned()).collect();
     let is_unknown = |(name, _): &&(String, Coding)| find_name(&names, name).is_empty();
-    let is_narrowed = options.value_col.is_some() || options.ignore.is_some() || options.by.is_some();
-    let Some((name, _)) = options.variables.iter().find(is_unknown).filter(|_| !is_narrowed) else {
+    if options.value_col.is_some() || options.ignore.is_some() || options.by.is_some() {
+        return Ok(());
+    }
+    let Some((name, _)) = options.variables.iter().find(is_unknown) else {
         return Ok(());
     };
     let error = Error::new(

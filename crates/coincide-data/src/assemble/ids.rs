@@ -15,11 +15,8 @@ use crate::{Error, ErrorKind, Layout, Names, Note, ReadOptions, Result, Table, m
 pub(super) fn check_keys(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<()> {
     let mapping = &sheet.mapping;
     // A cross-table's rows are named by categories, of which one may be "missing".
-    let units = mapping
-        .units
-        .iter()
-        .filter(|_| mapping.layout != Layout::Table)
-        .map(|&column| (Some(column), "unit id"));
+    let units = if mapping.layout == Layout::Table { &[] } else { &mapping.units[..] };
+    let units = units.iter().map(|&column| (Some(column), "unit id"));
     for (column, what) in
         units.chain([(mapping.occasion, "occasion"), (mapping.group, "group"), (mapping.cluster, "cluster")])
     {
@@ -108,7 +105,9 @@ impl Raters {
         let are_columns = mapping.raters == RaterSource::Header
             && mapping.names.is_none()
             && mapping.raters_per_variable.is_none();
-        if let Some(wanted) = options.raters.as_ref().filter(|_| !are_columns) {
+        if let Some(wanted) = &options.raters
+            && !are_columns
+        {
             kept =
                 choose(table, &names_of(&kept), wanted)?.into_iter().map(|position| kept[position]).collect();
         }

@@ -87,7 +87,10 @@ impl Sheet<'_> {
     /// Returns the columns in which the rows of one unit are alike.
     fn unit_key(&self) -> Vec<usize> {
         let Mapping { units, occasion, group, .. } = &self.mapping;
-        units.iter().chain(occasion).chain(group.iter().filter(|_| !units.is_empty())).copied().collect()
+        if units.is_empty() {
+            return Vec::new();
+        }
+        units.iter().chain(occasion).chain(group).copied().collect()
     }
 }
 
@@ -150,7 +153,7 @@ impl Frame<'_> {
         let raters = roster
             .as_ref()
             .map_or_else(|| self.raters.names.clone(), |roster| self.raters.names.subset(roster));
-        let raters = Some(raters).filter(|_| self.mapping.raters != RaterSource::Anonymous);
+        let raters = (self.mapping.raters != RaterSource::Anonymous).then_some(raters);
         let named_by: Vec<usize> = self.mapping.units.iter().copied().chain(self.mapping.occasion).collect();
         let design = Design { units: self.table.names_of(&named_by, &rows), raters, frequencies, clusters };
         Ok(Group { name, units, roster, design })

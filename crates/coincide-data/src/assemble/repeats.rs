@@ -30,7 +30,10 @@ impl Sheet<'_> {
 
     /// Asks about the first repeat among rows that name their raters.
     pub fn ask_about_design(&self, options: &ReadOptions) -> Option<Error> {
-        let column = self.mapping.raters.column().filter(|_| options.duplicates.is_none())?;
+        if options.duplicates.is_some() {
+            return None;
+        }
+        let column = self.mapping.raters.column()?;
         let keys = self.table.keys(&self.repeat_key());
         let first_row = |row: usize| keys.first_rows[keys.of_row[row] as usize] as usize;
         let second_row = (0..self.table.rows).find(|&row| first_row(row) != row)?;
@@ -119,8 +122,10 @@ impl Sheet<'_> {
     fn pair_answer(&self, pair: &[usize]) -> Answer {
         let (table, mapping) = (&*self.table, &self.mapping);
         let unit_col = Some(table.references(&[&mapping.units, pair].concat()));
-        let cluster =
-            mapping.units.first().filter(|_| mapping.cluster.is_none()).map(|&unit| table.reference(unit));
+        let cluster = match (mapping.cluster, mapping.units.first()) {
+            (None, Some(&unit)) => Some(table.reference(unit)),
+            _ => None,
+        };
         Answer::new(
             "these columns together say what was rated",
             ReadOptions { unit_col, cluster, ..ReadOptions::default() },

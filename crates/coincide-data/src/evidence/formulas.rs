@@ -70,7 +70,10 @@ impl Evidence<'_> {
         let mut telling_rows = 0;
         for position in 0..self.rows.len() {
             let mut row: Vec<Cell> = others.iter().filter_map(|&other| cell(other, position)).collect();
-            let Some(own) = cell(column, position).filter(|_| row.len() > 1) else { continue };
+            let Some(own) = cell(column, position) else { continue };
+            if row.len() < 2 {
+                continue;
+            }
             let has_codes = own.number.is_nan() || row.iter().any(|cell| cell.number.is_nan());
             if formula != Formula::Sides && has_codes && self.facts(column).is_numeric() {
                 continue;

@@ -188,7 +188,8 @@ impl<'a> Body<'a> {
             && 10 * ids.iter().filter(|id| id.is_empty()).count() < ids.len();
         let numbers =
             table.columns.iter().take(COMPARED_COLUMNS).map(|column| Numbers::of(column, &rows)).collect();
-        Self { table, shape: common_shape(&ids).filter(|_| has_ids), ids, has_ids, numbers }
+        let shape = if has_ids { common_shape(&ids) } else { None };
+        Self { table, shape, ids, has_ids, numbers }
     }
 
     fn signs(&self, row: usize) -> Signs {

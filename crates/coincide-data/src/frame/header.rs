@@ -271,7 +271,10 @@ fn repeats_of(table: &Table, header: usize, lines: &RangeInclusive<u32>) -> Resu
         .iter()
         .filter(|column| column.is_filled(header))
         .min_by_key(|column| column.token_count());
-    let Some(column) = plainest.filter(|_| !looks_like_data(table, header)) else { return Ok(Vec::new()) };
+    let Some(column) = plainest else { return Ok(Vec::new()) };
+    if looks_like_data(table, header) {
+        return Ok(Vec::new());
+    }
     let is_name: Vec<bool> =
         (0..column.token_count() as u32).map(|token| column.token(token) == column.cell(header)).collect();
     let repeats = |&row: &usize| {

@@ -31,7 +31,8 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let mut columns = context.free.clone();
     columns.retain(|&column| !(is_named(context, column) && context.facts(column).counts_rows));
     let mut candidates = Vec::new();
-    for &frequency in columns.last().into_iter().chain(columns.first()).filter(|_| columns.len() > 2) {
+    let &[first, _, .., last] = &columns[..] else { return Ok(candidates) };
+    for frequency in [last, first] {
         let facts = context.facts(frequency);
         let raters: Vec<usize> = columns.iter().copied().filter(|&column| column != frequency).collect();
         let is_count = facts.could_count()

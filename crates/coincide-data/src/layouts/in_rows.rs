@@ -46,7 +46,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         let mapping = Mapping { rated: columns.iter().map(rated).collect(), ..mapping.clone() };
         Candidate { mapping, meaning: "a row for each rater", standing: standing.clone() }
     };
-    let others = panel.other_scales.iter().filter(|_| standing != Standing::Clear).cloned();
+    let others = if standing == Standing::Clear { Vec::new() } else { panel.other_scales.clone() };
     Ok([panel.undoubted(), panel.columns.clone()].into_iter().chain(others).map(candidate).collect())
 }
 
@@ -58,7 +58,9 @@ pub(super) fn with_raters(context: &Context<'_>) -> Result<(Mapping, Vec<usize>)
             && !context.evidence.tracks(*column, &context.free[context.free.len() / 2..])
     };
     let given = context.mapping(Layout::RatersInRows);
-    let id = key.mapping.units.first().copied().filter(|_| key.mapping.occasion == given.occasion);
+    // Two columns that form a key name no rater.
+    let is_pair = key.mapping.occasion != given.occasion;
+    let id = if is_pair { None } else { key.mapping.units.first().copied() };
     let raters = match context.rater {
         Some(RaterSource::Anonymous) => RaterSource::Row,
         Some(source) => source,
@@ -70,7 +72,7 @@ pub(super) fn with_raters(context: &Context<'_>) -> Result<(Mapping, Vec<usize>)
                 .map_or(RaterSource::Row, RaterSource::Column)
         }
     };
-    let mut rest = if key.mapping.occasion == given.occasion { key.rest } else { context.free.clone() };
+    let mut rest = if is_pair { context.free.clone() } else { key.rest };
     rest.retain(|&column| Some(column) != raters.column());
     Ok((Mapping { raters, left_out: key.mapping.left_out, ..given }, rest))
 }

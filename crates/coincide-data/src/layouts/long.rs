@@ -180,8 +180,10 @@ pub(super) fn divider(context: &Context<'_>, mapping: &Mapping) -> Option<usize>
         };
         groups.iter().filter(is_cut).count() as f64 >= NEARLY_UNIQUE * groups.len() as f64
     };
-    let has_rows = groups.len() >= FEWEST_UNITS && groups[0].len() >= 4 && mapping.occasion.is_none();
-    context.rest(&mapping.keys()).into_iter().filter(|_| has_rows).find(divides)
+    if groups.len() < FEWEST_UNITS || groups[0].len() < 4 || mapping.occasion.is_some() {
+        return None;
+    }
+    context.rest(&mapping.keys()).into_iter().find(divides)
 }
 
 /// Files that share their ids may be batches whose columns are raters, or may name one variable differently.
@@ -204,7 +206,7 @@ fn doubt_files(context: &Context<'_>, mapping: &Mapping) -> Option<Doubt> {
 
 /// Reads raters who share no id: each has units of their own, or their rows are paired by position.
 fn unshared(context: &Context<'_>, raters: &[usize]) -> Result<Vec<Candidate>> {
-    let Some(&rater) = raters.first().filter(|_| context.units.is_none()) else { return Ok(Vec::new()) };
+    let (Some(&rater), None) = (raters.first(), &context.units) else { return Ok(Vec::new()) };
     let source = RaterSource::Column(rater);
     let is_stated = context.rater.is_some() || context.states(Layout::Long) || context.values.is_some();
     let others = context.rest(&[rater]);
@@ -241,7 +243,7 @@ fn check_spans(context: &Context<'_>, raters: &[usize]) -> Result<()> {
     let (Some(start), Some(end)) = (offsets(&["start", "begin"]), offsets(&["end", "stop"])) else {
         return Ok(());
     };
-    let Some(&rater) = raters.first().filter(|_| context.units.is_none() && context.values.is_none()) else {
+    let (Some(&rater), None, None) = (raters.first(), &context.units, &context.values) else {
         return Ok(());
     };
     let ends_later =

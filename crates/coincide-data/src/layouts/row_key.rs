@@ -63,14 +63,10 @@ impl RowKey {
             self.mapping.cluster.filter(|&cluster| uniqueness(&[cluster, id]) > uniqueness(&[id]))
         };
 
-        // Of several, one with a name of its own says more than a frame's row numbers.
-        let unique = named.iter().filter(is_unique).min_by_key(|&&column| is_row_numbers(context, column));
-        if let Some(&id) = unique.or(ids
-            .iter()
-            .filter(is_unique)
-            .min_by_key(|&&id| context.facts(id).kind == Kind::Dates)
-            .filter(|_| named.is_empty()))
-        {
+        // Of several, one with a name of its own says more than a frame's row numbers, or a timestamp.
+        let candidates = if named.is_empty() { ids } else { &named };
+        let rank = |&&id: &&usize| (is_row_numbers(context, id), context.facts(id).kind == Kind::Dates);
+        if let Some(&id) = candidates.iter().filter(is_unique).min_by_key(rank) {
             self.mapping.units = vec![id];
             let is_numbered = context.facts(id).is_numeric() && !named.contains(&id);
             if is_numbered && context.rater_columns.is_none() && evidence.tracks(id, &self.rest) {
@@ -97,8 +93,8 @@ impl RowKey {
             let completes = |&column: &usize| {
                 self.mapping.occasion.is_some_and(|occasion| context.evidence.is_pair_key(column, occasion))
             };
-            if let Some(unit) =
-                self.rest.iter().copied().take(LEADING_COLUMNS).find(completes).filter(|_| id.is_none())
+            if let Some(unit) = self.rest.iter().copied().take(LEADING_COLUMNS).find(completes)
+                && id.is_none()
             {
                 self.mapping.units = vec![unit];
                 self.rest.retain(|&column| column != unit);

@@ -104,7 +104,10 @@ impl UnitKey {
             let facts = context.facts(id);
             let is_plain = leads || (!facts.is_numeric() && facts.values.len() >= TELLING_ROWS);
             let is_proved = is_plain && sharing(&[id]) >= MOSTLY_SHARED;
-            return Some(Self { doubt: doubt(id).filter(|_| !is_proved), ..key(vec![id]) });
+            return Some(Self { doubt: if is_proved { None } else { doubt(id) }, ..key(vec![id]) });
+        }
+        if context.options.occasion_col.is_some() {
+            return None;
         }
         let leading = &unnamed[..unnamed.len().min(LEADING_COLUMNS)];
         let mut pairs = leading
@@ -112,7 +115,7 @@ impl UnitKey {
             .enumerate()
             .flat_map(|(at, &second)| leading[..at].iter().map(move |&first| [first, second]));
         let is_key = |pair: &[usize; 2]| uniqueness(pair) == 1.0 && sharing(pair) >= NEARLY_UNIQUE;
-        let [unit, occasion] = pairs.find(is_key).filter(|_| context.options.occasion_col.is_none())?;
+        let [unit, occasion] = pairs.find(is_key)?;
         Some(Self { units: vec![unit], occasion: Some(occasion), is_exact: true, doubt: doubt(unit) })
     }
 

@@ -75,7 +75,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         for group in panel.agreeing_groups(context).iter().take(if is_crowd { 0 } else { 3 }) {
             offer("only these are raters", &key.mapping, group);
         }
-        for (doubted, _) in panel.doubts.iter().take(2).filter(|_| undoubted.len() > 1) {
+        for (doubted, _) in panel.doubts.iter().take(if undoubted.len() > 1 { 2 } else { 0 }) {
             let others: Vec<usize> =
                 panel.columns.iter().copied().filter(|column| column != doubted).collect();
             offer("all but one are raters", &key.mapping, &others);

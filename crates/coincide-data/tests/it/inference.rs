@@ -143,7 +143,7 @@ fn doubtful_tables_are_asked_about() {
         ("id,ana,ben\n1,1.1,1.10\n2,1.10,1.1\n3,1.2,1.2\n", "level = 'nominal'", "two codes"),
         (&format!("id,ana,ben\n{SIX}7,88,88\n"), "", r#"missing = ["88"]"#),
         (
-            "item,rater,left,right,winner\n1,a,p,q,l\n1,a,p,r,l\n1,a,q,r,l\n1,b,p,q,l\n1,b,p,r,r\n1,b,q,r,l\n",
+            "item,rater,left,right,winner\n1,a,p,q,l\n1,a,p,r,l\n1,a,q,r,l\n1,b,p,q,l\n1,b,p,r,r\n1,b,q,r,l\n2,a,p,q,r\n2,b,p,q,r\n",
             "",
             r#"unit-col = ["item","left","right"], cluster = "item""#,
         ),

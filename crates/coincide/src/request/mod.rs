@@ -287,7 +287,9 @@ fn design(given: &mut Given, level: Option<Level>) -> Result<Design> {
     let has_noise = given.0.contains_key("noise");
     let mut design: Design = given.take()?;
     let stated: Coding = Given(given.0.remove_entry("level").into_iter().collect()).take()?;
-    if let Some(like) = stated.level.or(level).filter(|_| !has_kind).map(Design::at_level) {
+    if let Some(like) = stated.level.or(level).map(Design::at_level)
+        && !has_kind
+    {
         design.kind = like.kind;
         design.noise = if has_noise { design.noise } else { like.noise };
     }
