@@ -284,6 +284,11 @@ impl ReadOptions {
         }
     }
 
+    /// Tells whether the columns are sorted into variables by a pattern, or in runs.
+    pub(crate) fn splits_columns(&self) -> bool {
+        self.names.is_some() || self.raters_per_variable.is_some()
+    }
+
     /// Unsets the options about the table that `other` sets too.
     pub(crate) fn without(self, other: &Self) -> Self {
         let mut own = given(&self);

@@ -41,8 +41,6 @@ pub struct Reader<'a> {
     sources: Vec<Source<'a>>,
     in_memory: Option<Table>,
     latest: Option<Arc<Framed>>,
-    /// How much more may be read to try one answer.
-    cells_left: usize,
 }
 
 /// The input as one table.
@@ -63,14 +61,14 @@ pub(crate) struct Read {
 
 impl From<Table> for Reader<'_> {
     fn from(table: Table) -> Self {
-        Self { sources: Vec::new(), in_memory: Some(table), latest: None, cells_left: 0 }
+        Self { sources: Vec::new(), in_memory: Some(table), latest: None }
     }
 }
 
 impl<'a> Reader<'a> {
     /// Takes files or streams. Several are stacked, or taken as one rater each.
     pub fn new(sources: impl IntoIterator<Item = Source<'a>>) -> Self {
-        Self { sources: sources.into_iter().collect(), in_memory: None, latest: None, cells_left: 0 }
+        Self { sources: sources.into_iter().collect(), in_memory: None, latest: None }
     }
 
     /// Reads the ratings.
@@ -130,8 +128,8 @@ impl<'a> Reader<'a> {
             if working.len() == MOST_ANSWERS || working.iter().any(|known| known.options == answer.options) {
                 continue;
             }
-            self.cells_left = FOLLOWED_CELLS;
-            match self.try_answer(&answer, options, purpose, FOLLOWED_QUESTIONS) {
+            let mut cells_left = FOLLOWED_CELLS;
+            match self.try_answer(&answer, options, purpose, FOLLOWED_QUESTIONS, &mut cells_left) {
                 Ok(size) => {
                     answer.size = size;
                     working.push(answer);
@@ -167,6 +165,7 @@ impl<'a> Reader<'a> {
         options: &ReadOptions,
         purpose: Purpose,
         depth: usize,
+        cells_left: &mut usize,
     ) -> std::result::Result<Option<Size>, Option<Error>> {
         let answered = answer.options.clone().or(options.clone());
         if answered == *options {
@@ -179,10 +178,11 @@ impl<'a> Reader<'a> {
         };
         let further = error.question_mut().take().map(|question| question.answers).unwrap_or_default();
         let cells = self.latest.as_ref().map_or(FOLLOWED_CELLS / 20, |latest| latest.table.cells());
-        self.cells_left = self.cells_left.saturating_sub(cells.max(FEWEST_CELLS));
+        *cells_left = cells_left.saturating_sub(cells.max(FEWEST_CELLS));
         let works = |next: &Answer| {
             depth > 0
-                && (self.cells_left == 0 || self.try_answer(next, &answered, purpose, depth - 1).is_ok())
+                && (*cells_left == 0
+                    || self.try_answer(next, &answered, purpose, depth - 1, cells_left).is_ok())
         };
         if further.iter().any(works) { Ok(None) } else { Err(Some(error)) }
     }

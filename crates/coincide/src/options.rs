@@ -164,7 +164,10 @@ impl Options {
     /// # Errors
     /// If it is unreadable or not symmetric, or its diagonal is not zero.
     pub fn read_distances(&mut self, source: Source<'_>) -> Result<()> {
-        let LabelledMatrix { labels, numbers } = LabelledMatrix::read(source)?;
+        self.set_distances(LabelledMatrix::read(source)?)
+    }
+
+    pub(crate) fn set_distances(&mut self, LabelledMatrix { labels, numbers }: LabelledMatrix) -> Result<()> {
         self.distances = Some(Custom::matrix(labels, numbers)?);
         Ok(())
     }

@@ -11,7 +11,7 @@ use crate::values::missing::{self, Markers};
 use crate::values::numbers::loosely;
 use crate::values::quantities::{self, Form};
 use crate::values::{Recodes, likeness};
-use crate::{Coding, Table};
+use crate::{Coding, Column};
 
 /// Stands for a cell without a value.
 pub(crate) const GAP: u64 = 0;
@@ -116,8 +116,7 @@ impl Reading {
 }
 
 impl Facts {
-    pub fn of(table: &Table, column: usize, rows: &[usize], coding: &Coding) -> Self {
-        let source = &table.columns[column];
+    pub fn of(source: &Column, hint: Hint, rows: &[usize], coding: &Coding) -> Self {
         let recodes = Recodes::new(coding);
         let markers = Markers::new(coding.missing.as_deref()).except(coding.categories.as_deref());
         let mut known: HashMap<u32, Reading> = HashMap::default();
@@ -164,7 +163,7 @@ impl Facts {
             *number = f64::NAN;
         }
         Self {
-            hint: Hint::of(&table.names[column]),
+            hint,
             kind,
             cells: readings.iter().map(|reading| reading.hash).collect(),
             decimals: scale.iter().map(|&number| decimals(number)).max().unwrap_or(0),

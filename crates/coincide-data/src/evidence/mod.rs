@@ -28,6 +28,11 @@ const RUN: usize = 20;
 /// With fewer rows, a pattern in the cells may be chance, and raises no doubt.
 pub(crate) const TELLING_ROWS: usize = 8;
 
+/// Counts the pairs among so many rows.
+pub(crate) fn pairs(rows: usize) -> f64 {
+    (rows * rows.saturating_sub(1) / 2) as f64
+}
+
 pub(crate) struct Evidence<'a> {
     pub table: &'a Table,
     coding: &'a Coding,
@@ -62,14 +67,16 @@ impl<'a> Evidence<'a> {
 
     pub fn facts(&self, column: usize) -> &Facts {
         self.facts[column].get_or_init(|| {
-            let facts = Facts::of(self.table, column, &self.rows, self.coding);
+            let of_rows =
+                |rows: &[usize]| Facts::of(&self.table.columns[column], self.hint(column), rows, self.coding);
+            let facts = of_rows(&self.rows);
             if facts.filled >= TELLING_ROWS || self.is_whole() {
                 return facts;
             }
             // The sample may miss the few units of a crowd's rater.
             let filled = (0..self.table.rows).filter(|&row| self.table.columns[column].is_filled(row));
             let Facts { kind, values, decimals, is_wordy, .. } =
-                Facts::of(self.table, column, &filled.take(SAMPLED_ROWS).collect::<Vec<_>>(), self.coding);
+                of_rows(&filled.take(SAMPLED_ROWS).collect::<Vec<_>>());
             Facts { kind, values, decimals, is_wordy, ..facts }
         })
     }
@@ -94,6 +101,11 @@ impl<'a> Evidence<'a> {
             // Two tokens stand for gaps.
             (self.table.columns[column].ids().token_count() - 2).min(self.table.rows)
         }
+    }
+
+    /// Returns how many combinations the values of some columns could make.
+    pub fn combinations(&self, columns: &[usize]) -> usize {
+        columns.iter().map(|&column| self.distinct(column)).fold(1, usize::saturating_mul)
     }
 
     /// Returns a sample in which the ids in `columns` have all their rows, however the rows are shuffled.
@@ -197,12 +209,11 @@ impl<'a> Evidence<'a> {
         /// Unrelated columns should give this many equal pairs of rows.
         const FEWEST_EXPECTED: f64 = 4.0;
         let rows = self.table.rows;
-        let combinations = self.distinct(first).saturating_mul(self.distinct(second));
+        let combinations = self.combinations(&[first, second]);
         if 10 * combinations < 9 * rows || self.distinct(first).max(self.distinct(second)) >= rows {
             return false;
         }
         let sample = self.by_id(&[first, second]);
-        let pairs = |rows: usize| (rows * rows.saturating_sub(1) / 2) as f64;
         let equal =
             |columns: &[usize]| sample.groups(columns).iter().map(|group| pairs(group.len())).sum::<f64>();
         let expected = equal(&[first]) * equal(&[second]) / pairs(sample.rows.len());

@@ -81,6 +81,10 @@ impl Hint {
         }
     }
 
+    pub fn may_name_raters(self) -> bool {
+        matches!(self, Self::Who | Self::WhoOrWhat)
+    }
+
     pub fn names_a_key(self) -> bool {
         matches!(self, Self::Unit | Self::Who | Self::WhoOrWhat)
     }

@@ -1,5 +1,8 @@
 //! What every layout starts from: the evidence, and the roles that the options give to columns.
 
+use std::cell::OnceCell;
+
+use super::row_key::RowKey;
 use crate::evidence::{Evidence, Facts, Hint};
 use crate::frame::filtered_column;
 use crate::mapping::{Mapping, RaterSource, SOLE_VARIABLE};
@@ -20,7 +23,9 @@ pub(super) struct Context<'a> {
     /// The columns to which the options give no role.
     pub free: Vec<usize>,
     /// The mapping as far as the options give it, in no particular layout.
-    given: Mapping,
+    pub given: Mapping,
+    /// The ids of the rows, which most layouts ask for.
+    pub row_key: OnceCell<Result<RowKey>>,
 }
 
 impl<'a> Context<'a> {
@@ -82,6 +87,7 @@ impl<'a> Context<'a> {
             rater_columns,
             free,
             given,
+            row_key: OnceCell::new(),
         })
     }
 
@@ -106,8 +112,7 @@ impl<'a> Context<'a> {
     pub fn admits(&self, layout: Layout) -> bool {
         let options = &self.options;
         let is_export = self.table.shape == Shape::LabelStudio;
-        let splits_names = options.names.is_some() || options.raters_per_variable.is_some();
-        let is_wide = self.rater_columns.is_some() || splits_names;
+        let is_wide = self.rater_columns.is_some() || options.splits_columns();
         match options.layout {
             Some(stated) => stated == layout,
             None if is_export => layout == Layout::LabelStudio,
@@ -121,6 +126,15 @@ impl<'a> Context<'a> {
     /// Returns the columns that part the rows of one unit on the options' word.
     pub fn strata(&self) -> Vec<usize> {
         self.given.group.into_iter().chain(self.given.occasion).collect()
+    }
+
+    /// Returns a key together with the strata.
+    pub fn with_strata(&self, key: &[usize]) -> Vec<usize> {
+        [key, &self.strata()].concat()
+    }
+
+    pub fn names(&self, columns: &[usize]) -> Vec<String> {
+        columns.iter().map(|&column| self.table.name(column)).collect()
     }
 
     /// Returns the free columns that are not among `taken`.
@@ -150,8 +164,7 @@ impl<'a> Context<'a> {
 /// Returns an option that is given and has no meaning in a layout.
 fn inapplicable(options: &ReadOptions, layout: Layout) -> Option<&'static str> {
     use Layout::{Counts, LabelStudio, Long, RatersInRows, Table, Wide};
-    let splits_names =
-        options.names.is_some() || options.raters_per_variable.is_some() || options.header_rows == Some(2);
+    let splits_names = options.splits_columns() || options.header_rows == Some(2);
     let has_units = options.unit_col.as_ref().is_some_and(|columns| !columns.is_empty());
     let uses: [(&str, bool, &[Layout]); 9] = [
         ("unit-col", has_units, &[Wide, Long, Counts, Table, LabelStudio]),
@@ -194,14 +207,12 @@ fn check_roles(table: &Table, given: &Mapping, columns: &[usize]) -> Result<()> 
 fn raters_are_columns(evidence: &Evidence<'_>, options: &ReadOptions) -> bool {
     let table = evidence.table;
     let Some(first) = options.raters.as_ref().and_then(|raters| raters.first()) else { return true };
-    let splits_names =
-        options.names.is_some() || options.raters_per_variable.is_some() || table.shape == Shape::TwoHeaders;
+    let splits_names = options.splits_columns() || table.shape == Shape::TwoHeaders;
     if splits_names || options.rater_col.is_some() || options.value_col.is_some() {
         return false;
     }
     let lists_rater = |column: usize| {
-        let could_name = (table.file_column == Some(column))
-            || matches!(evidence.hint(column), Hint::Who | Hint::WhoOrWhat);
+        let could_name = table.file_column == Some(column) || evidence.hint(column).may_name_raters();
         could_name && table.columns[column].ids().any_text(|name| fold(name) == fold(first))
     };
     let is_header = table.names.iter().any(|name| fold(name) == fold(first));

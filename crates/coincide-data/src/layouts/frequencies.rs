@@ -4,6 +4,7 @@ use super::panel::{CROWD, Panel, WEAK};
 use super::row_key::is_named;
 use super::wide::with_raters;
 use super::{Candidate, Context, Standing};
+use crate::evidence::pairs;
 use crate::mapping::Mapping;
 use crate::table::Shape;
 use crate::{Doubt, Layout, Result};
@@ -13,10 +14,7 @@ const FEWEST_EXPECTED: f64 = 4.0;
 
 pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let (evidence, options) = (context.evidence, &context.options);
-    let is_open = options.frequency_col.is_none()
-        && options.raters.is_none()
-        && options.names.is_none()
-        && options.raters_per_variable.is_none();
+    let is_open = options.frequency_col.is_none() && options.raters.is_none() && !options.splits_columns();
     let is_plain = matches!(context.table.shape, Shape::Plain) && context.table.file_column.is_none();
     if !context.admits(Layout::Wide)
         || !is_open
@@ -63,17 +61,16 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
 fn lists_patterns(context: &Context<'_>, raters: &[usize]) -> bool {
     let evidence = context.evidence;
     let rows = context.table.rows;
-    let pairs = |rows: usize| (rows * rows.saturating_sub(1) / 2) as f64;
     let share_equal = |&rater: &usize| {
         context.facts(rater).values.values().map(|&cells| pairs(cells)).sum::<f64>() / pairs(rows)
     };
     let expected = pairs(rows) * raters.iter().map(share_equal).product::<f64>();
-    let combinations = raters.iter().map(|&rater| evidence.distinct(rater)).fold(1, usize::saturating_mul);
+    let combinations = evidence.combinations(raters);
     // Raters who agree repeat their patterns far more often than independent ones would.
     let agree = evidence.mutual_agreement(raters) > Some(WEAK);
     let is_surprising =
         combinations <= rows + rows / 2 || expected >= if agree { 1.5 } else { FEWEST_EXPECTED };
     is_surprising
         && raters.iter().all(|&rater| evidence.distinct(rater) < rows)
-        && evidence.uniqueness(&[raters, &context.strata()].concat()) == 1.0
+        && evidence.uniqueness(&context.with_strata(raters)) == 1.0
 }

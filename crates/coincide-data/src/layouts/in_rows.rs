@@ -31,11 +31,8 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     if context.values.is_none() {
         doubt_outsiders(context, &mut panel);
     }
-    if let (Standing::Clear, Some((_, doubt))) = (&standing, panel.doubts.first()) {
-        let (Doubt::OtherScale { column } | Doubt::Outsider { column, .. }) = doubt else {
-            return Ok(Vec::new());
-        };
-        standing = Standing::Likely(Doubt::NoUnit { column: column.clone() });
+    if let (Standing::Clear, Some(&(column, _))) = (&standing, panel.doubts.first()) {
+        standing = Standing::Likely(Doubt::NoUnit { column: context.table.name(column) });
     }
     let variable = context.sole_variable();
     let candidate = |columns: Vec<usize>| {
@@ -54,7 +51,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
 pub(super) fn with_raters(context: &Context<'_>) -> Result<(Mapping, Vec<usize>)> {
     let key = RowKey::find(context, Layout::RatersInRows)?;
     let is_who = |column: &usize| {
-        matches!(context.hint(*column), Hint::Who | Hint::WhoOrWhat)
+        context.hint(*column).may_name_raters()
             && !context.evidence.tracks(*column, &context.free[context.free.len() / 2..])
     };
     let given = context.mapping(Layout::RatersInRows);
@@ -96,7 +93,7 @@ fn standing(context: &Context<'_>, mapping: &Mapping, panel: &Panel) -> Option<S
     let rater = mapping.raters.column();
     // Two rows of one rater are halves of one row if they never fill the same column.
     let has_one_row = |rater: usize| {
-        let rows = evidence.groups(&[&[rater], &context.strata()[..]].concat());
+        let rows = evidence.groups(&context.with_strata(&[rater]));
         rows.iter().all(|rows| {
             columns.iter().rev().take(TELLING_ROWS).all(|&column| context.facts(column).filled_in(rows) < 2)
         })

@@ -8,7 +8,7 @@ use crate::{Doubt, Layout, Result};
 
 /// Tells whether the options can only mean the entries of lists.
 pub(super) fn are_stated(context: &Context<'_>) -> bool {
-    let given = context.mapping(Layout::Long);
+    let given = &context.given;
     let mut values = context.values.as_ref().unwrap_or(&context.free).iter().copied();
     let is_single = || given.units.is_empty() || context.evidence.sharing(&given.units) == 0.0;
     let holds_ratings = |column: usize| context.facts(column).kind == Kind::Lists;
@@ -42,13 +42,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
         return Ok(Vec::new());
     }
 
-    let named = || {
-        context
-            .free
-            .iter()
-            .copied()
-            .filter(|&column| matches!(context.hint(column), Hint::Who | Hint::WhoOrWhat))
-    };
+    let named = || context.free.iter().copied().filter(|&column| context.hint(column).may_name_raters());
     let names_row = |column: &usize| context.table.rows > 1 && context.evidence.uniqueness(&[*column]) == 1.0;
     let found =
         named().find(|&column| is_listed(context, &lists, column)).or_else(|| named().find(names_row));

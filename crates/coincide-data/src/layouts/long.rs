@@ -81,7 +81,7 @@ fn named_raters(context: &Context<'_>) -> Vec<usize> {
             .copied()
             .filter(move |&column| context.hint(column) == hint && !lists_raters(column))
     };
-    let file = context.table.file_column.filter(|file| !context.mapping(Layout::Long).keys().contains(file));
+    let file = context.table.file_column.filter(|file| !context.given.keys().contains(file));
     // A column that names each file's rater gives better names than the files do.
     let names_files =
         |column: &usize| file.is_some_and(|file| context.evidence.is_fixed_by(*column, &[file]));
@@ -165,7 +165,7 @@ fn rival_key(context: &Context<'_>, rater: usize, units: &[usize]) -> Option<usi
 /// Finds a column that cuts nearly every unit's rows into equal parts of two or more, as no coded value would.
 pub(super) fn divider(context: &Context<'_>, mapping: &Mapping) -> Option<usize> {
     const FEWEST_UNITS: usize = 4;
-    let unit = [&mapping.units[..], &context.strata()].concat();
+    let unit = context.with_strata(&mapping.units);
     let sample = context.evidence.by_id(&unit);
     let groups = sample.groups(&unit);
     let divides = |&column: &usize| {
@@ -190,9 +190,7 @@ pub(super) fn divider(context: &Context<'_>, mapping: &Mapping) -> Option<usize>
 fn doubt_files(context: &Context<'_>, mapping: &Mapping) -> Option<Doubt> {
     let columns = mapping.rated_columns();
     if columns.len() > 1 && mapping.variables().len() == 1 {
-        return Some(Doubt::FileColumns {
-            columns: columns.iter().map(|&column| context.table.name(column)).collect(),
-        });
+        return Some(Doubt::FileColumns { columns: context.names(&columns) });
     }
     let alike = Panel::by_scale(context, &columns).columns;
     let between_files = context.evidence.agreement_within(*alike.first()?, &mapping.units);
@@ -215,16 +213,15 @@ fn unshared(context: &Context<'_>, raters: &[usize]) -> Result<Vec<Candidate>> {
         && context.evidence.sharing(&[rater]) > 0.0
         && !context.evidence.shares_values(rater, &others)
         && !others.iter().any(|&column| context.hint(column) == Hint::Rater);
-    let (units, meaning, standing) =
-        match context.rest(&[rater]).into_iter().find(|&column| is_named(context, column)) {
-            Some(id) if (is_stated || lists_names) && context.evidence.sharing(&[id]) == 0.0 => {
-                (vec![id], MEANING, Standing::Clear)
-            }
-            None if is_stated || (context.table.file_column == Some(rater)) => {
-                (Vec::new(), "the raters' rows are in the same order", Standing::Possible(Doubt::NoIds))
-            }
-            _ => return Ok(Vec::new()),
-        };
+    let (units, meaning, standing) = match others.into_iter().find(|&column| is_named(context, column)) {
+        Some(id) if (is_stated || lists_names) && context.evidence.sharing(&[id]) == 0.0 => {
+            (vec![id], MEANING, Standing::Clear)
+        }
+        None if is_stated || context.table.file_column == Some(rater) => {
+            (Vec::new(), "the raters' rows are in the same order", Standing::Possible(Doubt::NoIds))
+        }
+        _ => return Ok(Vec::new()),
+    };
     Ok(vec![Candidate { mapping: mapping(context, &units, source, None)?, meaning, standing }])
 }
 

@@ -76,9 +76,9 @@ impl Panel {
         if context.table.shape == Shape::Unnamed {
             return Self::of_array(context, columns);
         }
+        let mut panel = Self::by_scale(context, columns);
         if context.options.frequency_col.is_some() {
             // Rows that stand for many units show neither agreement nor a formula.
-            let mut panel = Self::by_scale(context, columns);
             for column in panel.columns.clone() {
                 if panel.is_outsider(column) {
                     panel.record(column, Verdict::Doubted(panel.outsider(context, column)));
@@ -86,7 +86,6 @@ impl Panel {
             }
             return panel;
         }
-        let mut panel = Self::by_scale(context, columns);
         let all = panel.columns.clone();
         // In a crowd, the names of a family are taken at their word.
         let reach = match (all.len() > CROWD, panel.family.len() > CROWD) {
@@ -121,7 +120,7 @@ impl Panel {
                 .obeys(formula, last, before)
                 .is_some_and(|derivation| derivation.chance < IMPOSSIBLE)
             {
-                let others = before.iter().map(|&other| context.table.name(other)).collect();
+                let others = context.names(before);
                 panel
                     .doubts
                     .push((last, Doubt::Follows { column: context.table.name(last), formula, others }));
@@ -299,7 +298,7 @@ impl Panel {
         {
             return Some(Verdict::Out(Reason::Derived));
         }
-        let others = base.iter().map(|&other| context.table.name(other)).collect();
+        let others = context.names(base);
         let doubt =
             Doubt::Follows { column: context.table.name(column), formula: derivation.formula, others };
         // Of raters in one series, the most careful often sides with the majority.

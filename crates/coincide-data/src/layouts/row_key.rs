@@ -10,9 +10,12 @@ use crate::{Doubt, ErrorKind, Layout, Reason, Result, message};
 
 /// A key that tells this share of the rows apart has a few duplicates, and no more.
 pub(super) const NEARLY_UNIQUE: f64 = 0.9;
+/// An id of units that have several rows has a second one for at least this share of the rows.
+pub(super) const MOSTLY_SHARED: f64 = 0.5;
 /// Ids without a telling name stand among this many first columns.
 pub(super) const LEADING_COLUMNS: usize = 6;
 
+#[derive(Clone)]
 pub(super) struct RowKey {
     /// The mapping with its units, and perhaps their occasions.
     pub mapping: Mapping,
@@ -23,6 +26,12 @@ pub(super) struct RowKey {
 
 impl RowKey {
     pub fn find(context: &Context<'_>, layout: Layout) -> Result<Self> {
+        let mut key = context.row_key.get_or_init(|| Self::search(context)).clone()?;
+        key.mapping.layout = layout;
+        Ok(key)
+    }
+
+    fn search(context: &Context<'_>) -> Result<Self> {
         let free = &context.free;
         let picked = context.values.iter().chain(&context.rater_columns).flatten();
         let others: Vec<usize> = picked.chain(free.iter().rev()).copied().collect();
@@ -42,7 +51,7 @@ impl RowKey {
         }
         check_side_by_side(context, &ids)?;
 
-        let mut key = Self { mapping: context.mapping(layout), rest: context.rest(&ids), doubt: None };
+        let mut key = Self { mapping: context.given.clone(), rest: context.rest(&ids), doubt: None };
         for &column in &ids {
             let reason = if context.facts(column).is_wordy { Reason::Text } else { Reason::OtherId };
             key.mapping.left_out.push((column, reason));
@@ -56,7 +65,7 @@ impl RowKey {
     fn choose(&mut self, context: &Context<'_>, ids: &[usize]) {
         let evidence = context.evidence;
         let name = |column| context.table.name(column);
-        let uniqueness = |columns: &[usize]| evidence.uniqueness(&[columns, &context.strata()].concat());
+        let uniqueness = |columns: &[usize]| evidence.uniqueness(&context.with_strata(columns));
         let named: Vec<usize> = ids.iter().copied().filter(|&column| is_named(context, column)).collect();
         let is_unique = |column: &&usize| uniqueness(&[**column]) == 1.0;
         let repeats_in_cluster = |id: usize| {
@@ -110,7 +119,7 @@ impl RowKey {
         self.mapping.units = vec![unit];
         self.mapping.occasion = Some(other);
         self.rest.retain(|&column| column != unit && column != other);
-        self.doubt = Some(Doubt::Key { columns: vec![context.table.name(unit), context.table.name(other)] });
+        self.doubt = Some(Doubt::Key { columns: context.names(&[unit, other]) });
     }
 }
 

@@ -3,13 +3,11 @@
 use foldhash::HashSet;
 
 use super::Context;
-use super::row_key::{LEADING_COLUMNS, NEARLY_UNIQUE, is_named};
+use super::row_key::{LEADING_COLUMNS, MOSTLY_SHARED, NEARLY_UNIQUE, is_named};
 use crate::evidence::{Hint, TELLING_ROWS};
 use crate::text::quoted;
 use crate::{Doubt, ErrorKind, Result, message};
 
-/// A key without a telling name needs this share of the rows to have a second rater.
-const MOSTLY_SHARED: f64 = 0.5;
 /// Keys without a telling name are looked for in this many columns, and in pairs of the first few.
 const SEARCHED_COLUMNS: usize = 40;
 
@@ -24,9 +22,9 @@ pub(super) struct UnitKey {
 impl UnitKey {
     pub fn find(context: &Context<'_>, rater: usize) -> Option<Self> {
         let evidence = context.evidence;
-        let with_strata = |units: &[usize]| [units, &context.strata()].concat();
-        let uniqueness = |units: &[usize]| evidence.uniqueness(&[&with_strata(units)[..], &[rater]].concat());
-        let sharing = |units: &[usize]| evidence.sharing(&with_strata(units));
+        let uniqueness =
+            |units: &[usize]| evidence.uniqueness(&[&context.with_strata(units)[..], &[rater]].concat());
+        let sharing = |units: &[usize]| evidence.sharing(&context.with_strata(units));
         let key = |units: Vec<usize>| Self {
             is_exact: uniqueness(&units) == 1.0,
             units,
@@ -70,7 +68,7 @@ impl UnitKey {
             named.iter().rev().max_by(|&&a, &&b| uniqueness(&[a]).total_cmp(&uniqueness(&[b])))
         {
             let mut units = vec![finest];
-            for &other in named.iter().chain(&context.mapping(crate::Layout::Long).cluster) {
+            for &other in named.iter().chain(&context.given.cluster) {
                 let wider = [&units[..], &[other]].concat();
                 if uniqueness(&units) < NEARLY_UNIQUE
                     && uniqueness(&wider) > uniqueness(&units)

@@ -1,21 +1,17 @@
 //! Long data in which no column is named as the rater's: the keys alone suggest a reading.
 
 use super::long::{MEANING, divider, mapping};
-use super::row_key::{LEADING_COLUMNS, is_named, pair_keys};
+use super::row_key::{LEADING_COLUMNS, MOSTLY_SHARED, is_named, pair_keys};
 use super::{Candidate, Context, Standing};
 use crate::evidence::{Hint, TELLING_ROWS};
 use crate::mapping::{Mapping, RaterSource};
 use crate::table::Shape;
 use crate::{Doubt, Result};
 
-/// An id of units has a second row for at least this share of the rows.
-const MOSTLY_SHARED: f64 = 0.5;
-
 pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let evidence = context.evidence;
     let repeats = |&id: &usize| {
-        !context.facts(id).has_lists()
-            && evidence.sharing(&[&[id], &context.strata()[..]].concat()) >= MOSTLY_SHARED
+        !context.facts(id).has_lists() && evidence.sharing(&context.with_strata(&[id])) >= MOSTLY_SHARED
     };
     let is_apart =
         |&column: &usize| context.table.rows < TELLING_ROWS || !evidence.tracks(column, &context.free);
@@ -54,7 +50,7 @@ fn by_pairs(context: &Context<'_>, id: Option<usize>) -> Result<Vec<Candidate>> 
     let mut pairs = pair_keys(context, &context.free, id);
     pairs.retain(|&(unit, rater)| context.hint(unit) != Hint::Rater && context.hint(rater) != Hint::Rater);
     let Some(&(unit, other)) = pairs.first() else { return Ok(Vec::new()) };
-    let standing = Standing::Likely(key_doubt(context, &[unit, other]));
+    let standing = Standing::Likely(Doubt::Key { columns: context.names(&[unit, other]) });
     pairs.truncate(2);
     if context.units.is_none() {
         pairs.push((other, unit));
@@ -64,10 +60,6 @@ fn by_pairs(context: &Context<'_>, id: Option<usize>) -> Result<Vec<Candidate>> 
         Ok(Candidate { mapping, meaning: MEANING, standing: standing.clone() })
     };
     pairs.into_iter().map(candidate).collect()
-}
-
-fn key_doubt(context: &Context<'_>, columns: &[usize]) -> Doubt {
-    Doubt::Key { columns: columns.iter().map(|&column| context.table.name(column)).collect() }
 }
 
 /// Reads three columns that have nearly every combination once as the unit, the rater and the occasion.
@@ -81,16 +73,14 @@ fn by_triples(context: &Context<'_>, id: Option<usize>) -> Result<Vec<Candidate>
     let others = context.free.iter().copied().filter(|&column| Some(column) != id).take(LEADING_COLUMNS);
     let keys: Vec<usize> = id.into_iter().chain(others.filter(could_be_key)).collect();
     let is_grid = |triple: &[usize; 3]| {
-        let combinations =
-            triple.iter().map(|&column| evidence.distinct(column)).fold(1, usize::saturating_mul);
-        (rows..=2 * rows).contains(&combinations) && evidence.uniqueness(triple) == 1.0
+        (rows..=2 * rows).contains(&evidence.combinations(triple)) && evidence.uniqueness(triple) == 1.0
     };
     let triples = (0..keys.len()).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| [a, b, c])));
     let mut triples =
         triples.filter(|[a, ..]| id.is_none() || *a == 0).map(|triple| triple.map(|at| keys[at]));
     let is_open = rows >= TELLING_ROWS && context.options.occasion_col.is_none();
     let Some(mut triple) = triples.find(|triple| is_open && is_grid(triple)) else { return Ok(Vec::new()) };
-    let standing = Standing::Likely(key_doubt(context, &triple));
+    let standing = Standing::Likely(Doubt::Key { columns: context.names(&triple) });
     triple.sort_by_key(|&column| (Some(column) != id, std::cmp::Reverse(evidence.distinct(column))));
     let [unit, first, second] = triple;
     let mut candidates = Vec::new();

@@ -13,9 +13,7 @@ const FEWEST_CLUSTERS: usize = 10;
 
 pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let options = &context.options;
-    let splits_names = options.names.is_some()
-        || options.raters_per_variable.is_some()
-        || context.table.shape == Shape::TwoHeaders;
+    let splits_names = options.splits_columns() || context.table.shape == Shape::TwoHeaders;
     let names_other_raters = options.raters.is_some() && context.rater_columns.is_none();
     if !context.admits(Layout::Wide) || splits_names || names_other_raters {
         return Ok(Vec::new());
@@ -81,11 +79,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
             offer("all but one are raters", &key.mapping, &others);
         }
     }
-    let unkeyed = Mapping {
-        units: Vec::new(),
-        occasion: context.mapping(Layout::Wide).occasion,
-        ..key.mapping.clone()
-    };
+    let unkeyed = Mapping { units: Vec::new(), occasion: context.given.occasion, ..key.mapping.clone() };
     match key.doubt {
         Some(Doubt::IdOrRater { .. }) => {
             offer("it is a rater", &unkeyed, &[&key.mapping.units[..], &panel.columns].concat())
@@ -120,7 +114,7 @@ pub(super) fn doubt_units(context: &Context<'_>, key: &mut RowKey, raters: &[usi
             key.doubt = Some(Doubt::NoIds);
         }
     } else if raters.iter().any(is_in_several)
-        && evidence.uniqueness(&[&units[..], &context.strata()].concat()) < NEARLY_UNIQUE
+        && evidence.uniqueness(&context.with_strata(units)) < NEARLY_UNIQUE
     {
         units.insert(0, file);
         key.doubt = Some(Doubt::FilesOrColumns);

@@ -14,8 +14,8 @@ use given::Given;
 
 use crate::error::usage;
 use crate::{
-    AlphaTable, Basis, Between, Candidates, Coding, Custom, Dataset, Design, DiagnoseTable, Example, Goal,
-    Level, Options, ReadOptions, Result, Saved, Source, Sweep, Tables,
+    AlphaTable, Basis, Between, Candidates, Coding, Dataset, Design, DiagnoseTable, Example, Goal, Level,
+    Options, ReadOptions, Result, Saved, Source, Sweep, Tables,
 };
 
 /// What to compute, from which input, read how.
@@ -126,7 +126,7 @@ impl Request {
             if matrix.has_missing_marker() && reading.coding.missing.is_none() {
                 reading.coding.categories.get_or_insert_with(|| matrix.labels.clone());
             }
-            options.distances = Some(Custom::matrix(matrix.labels, matrix.numbers)?);
+            options.set_distances(matrix)?;
         }
         options.check()?;
         reading.needed_level = options.needed_level();
