@@ -133,7 +133,8 @@ fn print(text: &str) -> Result<()> {
 }
 
 fn man(name: Option<&str>) -> Result<()> {
-    let (mut root, mut page) = (args::command(), Vec::new());
+    let mut root = args::command();
+    let mut page = Vec::new();
     root.build();
     let command = name.map_or(Some(&root), |name| root.find_subcommand(name));
     let command =

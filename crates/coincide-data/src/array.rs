@@ -74,7 +74,8 @@ fn raises_question(array: ArrayView2<'_, impl Number>, options: &ReadOptions) ->
 /// and the last column is not the others' mean. Ids, covariates, counts and raters in rows all fail this.
 fn looks_plain(array: ArrayView2<'_, impl Number>) -> bool {
     const SCREENED: usize = 32;
-    let (rows, columns) = (array.nrows().min(SCREENED), array.ncols());
+    let rows = array.nrows().min(SCREENED);
+    let columns = array.ncols();
     let at = |row: usize, column: usize| array[(row, column)].float();
     let are_close = |column: usize| {
         let mut across = 0.0;

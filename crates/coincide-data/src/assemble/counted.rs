@@ -41,7 +41,8 @@ pub(super) fn code_categories(
     needed: Option<Level>,
     notes: &mut Vec<Note>,
 ) -> Result<Coded> {
-    let (table, mapping) = (&*sheet.table, &sheet.mapping);
+    let table = &*sheet.table;
+    let mapping = &sheet.mapping;
     let rows = if mapping.layout == Layout::Table { table.rows - usize::from(mapping.margin_row) } else { 0 };
     let mut labels = Column::default();
     for &column in columns {

@@ -64,7 +64,8 @@ impl Raters {
 
     /// Finds the raters, and removes the rows or columns of those not asked for.
     pub fn find(sheet: &mut Sheet<'_>, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Self> {
-        let (table, mapping) = (&*sheet.table, &sheet.mapping);
+        let table = &*sheet.table;
+        let mapping = &sheet.mapping;
         if mapping.raters == RaterSource::Anonymous || mapping.layout == Layout::Table {
             if options.raters.is_some() {
                 return Err(Error::new(

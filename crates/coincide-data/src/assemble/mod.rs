@@ -143,8 +143,10 @@ impl Frame<'_> {
             }
             (None, None) => None,
         };
+        // Without groups, every rater is on the roster.
+        let rater_column = if name.is_some() { self.mapping.raters.column() } else { None };
         let roster =
-            self.mapping.raters.column().filter(|_| name.is_some()).map(|column| {
+            rater_column.map(|column| {
                 let rows = units.iter().flat_map(|&unit| self.units.get(unit));
                 sorted_set(rows.map(|&row| {
                     self.raters.ids[self.table.columns[column].ids().cells()[row as usize] as usize]
@@ -160,7 +162,8 @@ impl Frame<'_> {
     }
 
     fn cluster_of(&self, unit: u32, column: usize) -> Result<u32> {
-        let (rows, cells) = (self.units.get(unit), self.table.columns[column].ids().cells());
+        let rows = self.units.get(unit);
+        let cells = self.table.columns[column].ids().cells();
         let Some(&other) = rows.iter().find(|&&row| cells[row as usize] != cells[rows[0] as usize]) else {
             return Ok(cells[rows[0] as usize]);
         };

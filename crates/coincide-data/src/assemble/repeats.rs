@@ -41,7 +41,8 @@ impl Sheet<'_> {
     }
 
     pub fn ask_about(&self, repeat: &Repeat) -> Error {
-        let (table, mapping) = (&*self.table, &self.mapping);
+        let table = &*self.table;
+        let mapping = &self.mapping;
         let rater = match mapping.raters {
             RaterSource::Column(column) => Some(table.text(repeat.second_row, column).into_owned()),
             _ => mapping
@@ -120,7 +121,8 @@ impl Sheet<'_> {
 
     /// Makes two columns part of the unit. What was the unit becomes its cluster, so that it still counts once.
     fn pair_answer(&self, pair: &[usize]) -> Answer {
-        let (table, mapping) = (&*self.table, &self.mapping);
+        let table = &*self.table;
+        let mapping = &self.mapping;
         let unit_col = Some(table.references(&[&mapping.units, pair].concat()));
         let cluster = match (mapping.cluster, mapping.units.first()) {
             (None, Some(&unit)) => Some(table.reference(unit)),
@@ -133,7 +135,8 @@ impl Sheet<'_> {
     }
 
     fn splitting_answers(&self, column: usize) -> Vec<Answer> {
-        let (table, mapping) = (&*self.table, &self.mapping);
+        let table = &*self.table;
+        let mapping = &self.mapping;
         let name = Some(table.reference(column));
         let none = ReadOptions::default;
         let mut answers = Vec::new();
@@ -179,7 +182,8 @@ impl Sheet<'_> {
         let mut merged = 0;
         for ((_, columns), coded) in self.mapping.variables().iter().zip(coded) {
             for (position, &column) in columns.iter().enumerate() {
-                let (cells, codes) = (source.columns[column].cells(), coded.of_column(position));
+                let cells = source.columns[column].cells();
+                let codes = coded.of_column(position);
                 let target = &mut table.columns[column];
                 for bin in 0..bins.count() as u32 {
                     let all = bins.get(bin).iter().map(|&row| codes[cells[row as usize] as usize]);

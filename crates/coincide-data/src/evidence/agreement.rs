@@ -120,7 +120,8 @@ impl Evidence<'_> {
     /// Tells whether cells are much closer to their neighbours below than to those beside them.
     pub fn are_rows_closer(&self, columns: &[usize]) -> bool {
         let distance = |(a, at_a): (usize, usize), (b, at_b): (usize, usize)| {
-            let (a, b) = (self.facts(a), self.facts(b));
+            let a = self.facts(a);
+            let b = self.facts(b);
             let apart = if a.is_numeric() {
                 (a.numbers[at_a] - b.numbers[at_b]).abs()
             } else {

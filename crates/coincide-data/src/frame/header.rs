@@ -136,7 +136,9 @@ fn find(table: &Table, top: &[usize], lines: &RangeInclusive<u32>, options: &Rea
     let Some(at) = headings.iter().position(|&row| width(table, row) == fullest) else {
         return first_row(table, top[0], options);
     };
-    let (header, above, below) = (headings[at], &headings[..at], &headings[at + 1..]);
+    let header = headings[at];
+    let above = &headings[..at];
+    let below = &headings[at + 1..];
     let line = |row: usize| table.origin.line(row);
     let answer = |meaning, header_rows, row: usize| {
         Answer::new(

@@ -14,7 +14,8 @@ const MOST_RATERS: usize = 6;
 const APART: f64 = 0.4;
 
 pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
-    let (table, stated) = (context.table, context.options.raters_per_variable);
+    let table = context.table;
+    let stated = context.options.raters_per_variable;
     let is_open = context.options.names.is_none()
         && context.rater_columns.is_none()
         && table.shape != Shape::TwoHeaders;

@@ -13,7 +13,8 @@ use crate::{Doubt, Layout, Result};
 const FEWEST_EXPECTED: f64 = 4.0;
 
 pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
-    let (evidence, options) = (context.evidence, &context.options);
+    let evidence = context.evidence;
+    let options = &context.options;
     let is_open = options.frequency_col.is_none() && options.raters.is_none() && !options.splits_columns();
     let is_plain = matches!(context.table.shape, Shape::Plain) && context.table.file_column.is_none();
     if !context.admits(Layout::Wide)

@@ -75,7 +75,8 @@ pub(super) fn with_raters(context: &Context<'_>) -> Result<(Mapping, Vec<usize>)
 }
 
 fn standing(context: &Context<'_>, mapping: &Mapping, panel: &Panel) -> Option<Standing> {
-    let (evidence, table) = (context.evidence, context.table);
+    let evidence = context.evidence;
+    let table = context.table;
     let columns = &panel.columns;
     if context.states(Layout::RatersInRows) {
         return Some(Standing::Clear);

@@ -163,7 +163,8 @@ fn is_row_numbers(context: &Context<'_>, column: usize) -> bool {
 }
 
 fn is_id(context: &Context<'_>, column: usize, is_first: bool, others: &[usize]) -> bool {
-    let (evidence, table) = (context.evidence, context.table);
+    let evidence = context.evidence;
+    let table = context.table;
     let facts = context.facts(column);
     if table.columns[column].declared.index {
         return true;
@@ -231,7 +232,8 @@ fn check_side_by_side(context: &Context<'_>, ids: &[usize]) -> Result<()> {
     };
     for (position, &second) in ids.iter().enumerate() {
         for &first in ids[..position].iter().filter(|&&first| same_name(first, second)) {
-            let (a, b) = (context.facts(first), context.facts(second));
+            let a = context.facts(first);
+            let b = context.facts(second);
             if a.cells != b.cells
                 && b.share(|value| a.values.contains_key(&value)) > NEARLY_UNIQUE
                 && b.values.len() == b.filled

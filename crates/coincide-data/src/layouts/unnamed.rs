@@ -64,7 +64,8 @@ fn by_pairs(context: &Context<'_>, id: Option<usize>) -> Result<Vec<Candidate>> 
 
 /// Reads three columns that have nearly every combination once as the unit, the rater and the occasion.
 fn by_triples(context: &Context<'_>, id: Option<usize>) -> Result<Vec<Candidate>> {
-    let (evidence, rows) = (context.evidence, context.table.rows);
+    let evidence = context.evidence;
+    let rows = context.table.rows;
     let could_be_key = |&column: &usize| {
         context.facts(column).could_be_key()
             && evidence.distinct(column) > 1

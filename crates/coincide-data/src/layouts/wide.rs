@@ -101,7 +101,8 @@ pub(super) fn with_raters(context: &Context<'_>, mapping: &Mapping, raters: &[us
 
 /// Doubts ids that are named as raters', and ids that start again in each file.
 pub(super) fn doubt_units(context: &Context<'_>, key: &mut RowKey, raters: &[usize]) {
-    let (evidence, table) = (context.evidence, context.table);
+    let evidence = context.evidence;
+    let table = context.table;
     let units = &mut key.mapping.units;
     let is_stated = context.states(Layout::Wide) || context.rater_columns.is_some();
     if !is_stated && units.iter().any(|&id| context.hint(id) == Hint::Who) {

@@ -1,25 +1,15 @@
 //! One column of cells, as small ids into a list of tokens.
 
-use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+use super::declared::Declared;
 use super::index::{BATCH, Index};
-use super::{Strings, list};
+use super::{ABSENT, EMPTY, Strings, Token, UNKNOWN, list};
 use crate::text::clean;
-use crate::{Result, format_number, limits};
+use crate::{Result, limits};
 use coincide_ratings::Cell;
-
-/// The token of an empty cell.
-pub(crate) const EMPTY: u32 = 0;
-/// The token of a cell that is not there at all, such as a key that a JSON record lacks.
-pub(crate) const ABSENT: u32 = 1;
-/// Starts a token that is a formula whose result the workbook does not hold.
-pub(crate) const UNCOMPUTED: char = '\u{1e}';
-
-/// Stands for a text that has no token yet.
-pub(crate) const UNKNOWN: u32 = u32::MAX;
 
 /// At this many distinct tokens, a column of measurements, sentences or serial ids gives up its index,
 /// which could find few repeats. Its tokens are then stored as they come, and may repeat.
@@ -28,30 +18,6 @@ const INDEXED_TOKENS: usize = 8192;
 const PILED_TOKENS: usize = 16 << 20;
 /// One thread looks up this many tokens at a time.
 const TOKENS_PER_TASK: usize = 16_384;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Token<'a> {
-    Text(&'a str),
-    Number(f64),
-}
-
-impl<'a> Token<'a> {
-    /// Returns it as a column would store it as text: a list stays encoded.
-    pub fn raw(self) -> Cow<'a, str> {
-        match self {
-            Self::Text(text) => text.into(),
-            Self::Number(_) => self.text(),
-        }
-    }
-
-    /// Returns it for people to read.
-    pub fn text(self) -> Cow<'a, str> {
-        match self {
-            Self::Text(text) => list::shown(text),
-            Self::Number(number) => format_number(number).into(),
-        }
-    }
-}
 
 /// A column of a [`Table`](crate::Table) under construction. Numbers never pass through text.
 #[derive(Debug, Clone)]
@@ -68,22 +34,6 @@ pub struct Column {
     distinct: usize,
     /// A copy whose tokens are distinct texts, once it is known whether one is needed.
     identified: OnceLock<Option<Box<Self>>>,
-}
-
-/// What a file or a frame says about a column, besides its name.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Declared {
-    /// It is a data frame's index.
-    pub index: bool,
-    /// Its categories, in their order.
-    pub order: Option<Vec<String>>,
-    pub hidden: bool,
-    /// Most of its cells are a workbook's formulas.
-    pub has_formulas: bool,
-    /// An empty column parts it from the first ones.
-    pub apart: bool,
-    /// Each cell lists one field of several records.
-    pub of_records: bool,
 }
 
 impl Default for Column {
@@ -436,7 +386,8 @@ impl Column {
 
     /// Spots serial ids, which are distinct without any hashing. A header may come before them.
     fn ascends(&self) -> bool {
-        let (cells, text) = (self.cells.get(1..).unwrap_or_default(), |token| self.strings().bytes(token));
+        let cells = self.cells.get(1..).unwrap_or_default();
+        let text = |token| self.strings().bytes(token);
         let follows = |pair: &[u32]| {
             pair[0] == pair[1] || (text(pair[0]).len(), text(pair[0])) < (text(pair[1]).len(), text(pair[1]))
         };

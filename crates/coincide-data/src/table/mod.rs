@@ -1,6 +1,7 @@
 //! The table of cells that every format produces and every layout reads.
 
 mod column;
+mod declared;
 mod index;
 mod keys;
 pub(crate) mod list;
@@ -8,6 +9,7 @@ mod naming;
 pub(crate) mod nested;
 mod origin;
 mod serial;
+mod token;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -17,10 +19,10 @@ use rayon::prelude::*;
 
 pub(crate) use coincide_ratings::parts::Strings;
 pub use column::Column;
-pub(crate) use column::{ABSENT, EMPTY, Token, UNCOMPUTED, UNKNOWN};
 pub(crate) use index::Interner;
 pub(crate) use keys::Keys;
 pub(crate) use origin::{Origin, Runs};
+pub(crate) use token::{ABSENT, EMPTY, Token, UNCOMPUTED, UNKNOWN};
 
 use crate::text::{clean, fold, quoted};
 use crate::{Error, ErrorKind, Message, Place, Result, limits};
@@ -223,7 +225,8 @@ impl Table {
         let per_task = self.columns_per_task();
         self.columns.par_iter_mut().with_min_len(per_task).filter(|column| !column.is_empty()).for_each(
             |column| {
-                let (cells, mut length) = (column.cells_mut(), first);
+                let cells = column.cells_mut();
+                let mut length = first;
                 for range in kept.clone() {
                     cells.copy_within(range.clone(), length);
                     length += range.len();

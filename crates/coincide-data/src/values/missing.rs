@@ -89,7 +89,8 @@ fn looks_like_code(number: f64) -> bool {
         return false;
     }
     let digits = number.abs().to_string().into_bytes();
-    let (last, leading) = (digits[digits.len() - 1], &digits[..digits.len() - 1]);
+    let last = digits[digits.len() - 1];
+    let leading = &digits[..digits.len() - 1];
     let is_run = leading.iter().all(|&digit| digit == b'9') || leading.iter().all(|&digit| digit == last);
     (-9.0..0.0).contains(&number) || (last >= b'6' && is_run)
 }
@@ -103,7 +104,8 @@ fn are_low_codes(codes: &[f64], scale: &[f64]) -> bool {
         return false;
     }
     let ordinary = scale.iter().rev().find(|&&number| number < 10.0 || !looks_like_code(number));
-    let (low, high) = (scale[0], *ordinary.unwrap_or(&scale[0]));
+    let low = scale[0];
+    let high = *ordinary.unwrap_or(&scale[0]);
     let gap = low - codes[codes.len() - 1];
     // A scale such as -2 to 2 reaches about as far on either side.
     let is_lopsided = high > -2.0 * codes[0] || (gap > 2.0 && high != -codes[0]);
@@ -111,7 +113,8 @@ fn are_low_codes(codes: &[f64], scale: &[f64]) -> bool {
 }
 
 fn are_high_codes(codes: &[f64], scale: &[f64]) -> bool {
-    let (low, high) = (scale[0], scale[scale.len() - 1]);
+    let low = scale[0];
+    let high = scale[scale.len() - 1];
     let gap = codes[0] - high;
     let is_compact =
         scale.len() > 2 && low.fract() == 0.0 && scale.windows(2).all(|pair| pair[1] == pair[0] + 1.0);

@@ -116,7 +116,8 @@ impl Suspects<'_> {
 
     /// Beside a single value, or among sets of labels, an empty cell may be an answer.
     fn blanks(&self) -> Option<Error> {
-        let (cells, scale) = (self.cells, &self.draft.scale);
+        let cells = self.cells;
+        let scale = &self.draft.scale;
         let blanks = cells.blanks();
         if self.coding.blank.is_some() || blanks.is_empty() {
             return None;
@@ -145,7 +146,8 @@ impl Suspects<'_> {
 
     /// Among labels, `NA` may be one more, such as "not applicable", if gaps are left empty elsewhere.
     fn marker_or_label(&self) -> Option<Error> {
-        let (cells, coding) = (self.cells, self.coding);
+        let cells = self.cells;
+        let coding = self.coding;
         let is_settled =
             coding.missing.is_some() || coding.categories.is_some() || self.draft.scale.is_numeric();
         if is_settled || cells.blanks().is_empty() {
