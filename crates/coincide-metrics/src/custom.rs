@@ -12,6 +12,9 @@ use crate::{Distances, MetricError, Values};
 #[derive(Clone)]
 pub struct Custom(Source);
 
+/// A distance and its mirror image may differ by this share, as a closure's rounding can make them.
+const ROUNDING: f64 = 1e-12;
+
 type OfLabels = dyn Fn(&str, &str) -> f64 + Send + Sync;
 
 #[derive(Clone)]
@@ -93,7 +96,8 @@ fn rows_of(labels: &[String], names: &[String], numeric: bool) -> Result<Vec<usi
 fn check(labels: &[String], between: impl Fn(usize, usize) -> f64) -> Result<(), MetricError> {
     for a in 0..labels.len() {
         for b in a..labels.len() {
-            let (there, back) = (between(a, b), between(b, a));
+            let there = between(a, b);
+            let back = between(b, a);
             let names = || (labels[a].clone(), labels[b].clone());
             if a == b && there != 0.0 {
                 return Err(MetricError::Diagonal { label: labels[a].clone(), distance: there });
@@ -102,7 +106,7 @@ fn check(labels: &[String], between: impl Fn(usize, usize) -> f64) -> Result<(),
                 let (a, b) = names();
                 return Err(MetricError::NotADistance { a, b, distance });
             }
-            if (there - back).abs() > 1e-12 * there {
+            if (there - back).abs() > ROUNDING * there {
                 let (a, b) = names();
                 return Err(MetricError::Asymmetric { a, b, there, back });
             }

@@ -20,10 +20,17 @@ mod error;
 mod metric;
 mod quadrature;
 mod ranks;
+mod running_sums;
 mod sets;
+mod span;
+mod sums;
+mod values;
+mod variance;
 
 pub use custom::Custom;
 pub use distances::Distances;
 pub use error::MetricError;
-pub use metric::{Metric, Span, Values};
+pub use metric::Metric;
 pub use ranks::{mid_ranks, sums_above};
+pub use span::Span;
+pub use values::Values;

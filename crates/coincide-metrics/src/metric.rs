@@ -3,25 +3,8 @@
 use std::f64::consts::PI;
 
 use crate::distances::{Distances, Shape};
-use crate::{Custom, MetricError, mid_ranks, sets};
-
-/// The distinct values of a scale, in its order. A slice that does not apply is empty.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Values<'a> {
-    /// The text of each value.
-    pub labels: &'a [String],
-    /// The number that each value stands for. Unordered labels have none.
-    pub numbers: &'a [f64],
-    /// The members of each value, ascending, where values are sets.
-    pub sets: &'a [Vec<u32>],
-}
-
-impl<'a> Values<'a> {
-    /// Distinct finite numbers.
-    pub fn numbers(numbers: &'a [f64]) -> Self {
-        Self { numbers, ..Self::default() }
-    }
-}
+use crate::span::extremes;
+use crate::{Custom, MetricError, Span, Values, mid_ranks, sets};
 
 /// A difference function: the squared distance δ between two values a and b.
 ///
@@ -33,7 +16,8 @@ impl<'a> Values<'a> {
 pub enum Metric {
     /// 0 if the values are equal, else 1.
     Nominal,
-    /// The squared difference of the mid-ranks among the ratings.
+    /// `(n_a + … + n_b - (n_a + n_b) / 2)²`, with n the ratings of each value from a to b. That is the
+    /// squared difference of the two values' mid-ranks.
     Ordinal,
     /// `(a - b)²`.
     Interval,
@@ -89,17 +73,13 @@ impl Metric {
         let numbers =
             if values.numbers.len() == count { Ok(values.numbers) } else { Err(MetricError::NeedsOrder) };
         let sets = if values.sets.len() == count { Ok(values.sets) } else { Err(MetricError::NeedsSets) };
-        let span =
-            || Span::of(values.numbers.iter().zip(marginals).filter(|(_, n)| **n > 0.0).map(|(x, _)| *x));
+        let span = || Span::of(observed(values.numbers, marginals));
         Ok(match self {
             Self::Nominal => Distances::new(Shape::Mismatch),
             Self::Ordinal => numbers.map(|_| Distances::ordinal(marginals))?,
             Self::Interval => Distances::spanning(numbers?, span(), Shape::Squared),
             Self::Absolute => Distances::spanning(numbers?, span(), Shape::Absolute),
-            Self::Ratio => match numbers.clone()?.iter().find(|&&number| number < 0.0) {
-                Some(&negative) => return Err(MetricError::Negative(negative)),
-                None => Distances::new(Shape::Ratio(numbers?.to_vec())),
-            },
+            Self::Ratio => ratio(numbers?)?,
             Self::Bipolar { poles } => bipolar(numbers?, *poles)?,
             Self::Circular { period } => circular(numbers?, marginals, *period)?,
             Self::Jaccard => sets::fit(sets?, sets::jaccard)?,
@@ -121,31 +101,15 @@ impl Distances {
     }
 }
 
-/// A shift and scale that put numbers between -1/2 and 1/2, so that their squares stay accurate.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Span {
-    /// The middle of the range.
-    pub offset: f64,
-    /// Half the range, which unlike the range cannot overflow.
-    pub half_range: f64,
+fn observed(numbers: &[f64], marginals: &[f64]) -> impl Iterator<Item = f64> {
+    numbers.iter().zip(marginals).filter(|(_, count)| **count > 0.0).map(|(number, _)| *number)
 }
 
-impl Span {
-    /// Spans some finite numbers.
-    pub fn of(numbers: impl IntoIterator<Item = f64>) -> Self {
-        let (low, high) = extremes(numbers);
-        Self { offset: f64::midpoint(low, high), half_range: f64::midpoint(high, -low) }
+fn ratio(numbers: &[f64]) -> Result<Distances, MetricError> {
+    match numbers.iter().find(|&&number| number < 0.0) {
+        Some(&negative) => Err(MetricError::Negative(negative)),
+        None => Ok(Distances::new(Shape::Ratio(numbers.to_vec()))),
     }
-
-    /// Returns the normalised position of a number; 0 if the span is a single point.
-    pub fn position(self, number: f64) -> f64 {
-        if self.half_range > 0.0 { (number - self.offset) / self.half_range / 2.0 } else { 0.0 }
-    }
-}
-
-fn extremes(numbers: impl IntoIterator<Item = f64>) -> (f64, f64) {
-    let widen = |(low, high): (f64, f64), (x, _): (f64, f64)| (low.min(x), high.max(x));
-    numbers.into_iter().map(|x| (x, x)).reduce(widen).unwrap_or_default()
 }
 
 fn bipolar(numbers: &[f64], poles: Option<(f64, f64)>) -> Result<Distances, MetricError> {
@@ -157,7 +121,7 @@ fn bipolar(numbers: &[f64], poles: Option<(f64, f64)>) -> Result<Distances, Metr
     }
     let half_range = f64::midpoint(high, -low).max(f64::MIN_POSITIVE);
     let from = |pole: f64| numbers.iter().map(|&x| f64::midpoint(x, -pole).abs() / half_range).collect();
-    Ok(Distances::new(Shape::Bipolar([from(low), from(high)])))
+    Ok(Distances::new(Shape::Bipolar { from_low: from(low), from_high: from(high) }))
 }
 
 fn circular(numbers: &[f64], marginals: &[f64], period: Option<f64>) -> Result<Distances, MetricError> {
@@ -168,13 +132,13 @@ fn circular(numbers: &[f64], marginals: &[f64], period: Option<f64>) -> Result<D
     }
     // δ is the squared chord of a circle of diameter 1. With an observed value at the origin, the
     // coordinates of its neighbours are small and keep their digits.
-    let origin = numbers.iter().zip(marginals).find(|(_, n)| **n > 0.0).map_or(0.0, |(x, _)| *x);
+    let origin = observed(numbers, marginals).next().unwrap_or(0.0);
     let angle = |x: &f64| {
         let turns = (x - origin).rem_euclid(period) / period;
         PI * if turns > 0.5 { turns - 1.0 } else { turns }
     };
     let angles: Vec<f64> = numbers.iter().map(angle).collect();
-    let along = angles.iter().map(|angle| angle.sin() * angle.cos()).collect();
-    let across = angles.iter().map(|angle| angle.sin().powi(2)).collect();
-    Ok(Distances::new(Shape::Circle { angles, axes: [along, across] }))
+    let x = angles.iter().map(|angle| angle.sin() * angle.cos()).collect();
+    let y = angles.iter().map(|angle| angle.sin().powi(2)).collect();
+    Ok(Distances::new(Shape::Circle { angles, x, y }))
 }
