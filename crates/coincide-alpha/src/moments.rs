@@ -47,7 +47,7 @@ impl UnitMoments {
             [moment(1), moment(2), alpha.fit.within[pattern], moment(0)]
         };
         let all = alpha.frequencies.iter().enumerate().map(moments);
-        Some(match alpha.tallies.census().ratings_per_unit {
+        Some(match (alpha.tallies.census().fewest_per_unit, alpha.tallies.census().most_per_unit) {
             (fewest, most) if fewest == most => Self::OfOneSize(
                 most as f64,
                 all.map(|[sum, squares, within, _]| [sum, squares, within]).collect(),

@@ -26,13 +26,13 @@ impl Alpha {
 
     /// Returns alpha under the same metric for two of the raters.
     pub fn of_pair(&self, pair: &CrossTable) -> Result<f64, Undefined> {
-        let tally = pair.margins().iter().map(|&(value, first, second)| (value, first + second));
+        let tally = pair.margins().iter().map(|m| (m.value, m.by_first + m.by_second));
         let sums = |distances: &Distances, index: &dyn Fn(usize) -> usize| Sums {
             ratings: 2.0 * pair.units(),
             observed: pair
                 .cells()
                 .iter()
-                .map(|&(a, b, units)| 2.0 * units * distances.between(index(a), index(b)))
+                .map(|c| 2.0 * c.units * distances.between(index(c.first), index(c.second)))
                 .sum(),
             all_pairs: distances.pair_sum(tally.clone().map(|(value, count)| (index(value), count))),
         };
@@ -40,6 +40,6 @@ impl Alpha {
             return sums(&self.fit.distances, &|value| value).alpha();
         }
         let ranked = Distances::ordinal(&tally.clone().map(|entry| entry.1).collect::<Vec<_>>());
-        sums(&ranked, &|value| pair.margins().partition_point(|margin| margin.0 < value)).alpha()
+        sums(&ranked, &|value| pair.margins().partition_point(|margin| margin.value < value)).alpha()
     }
 }

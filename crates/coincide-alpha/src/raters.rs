@@ -114,7 +114,7 @@ struct Shortcut<'a> {
     /// Each value's distance to all ratings, for values that nobody gave as well.
     rows: Vec<f64>,
     /// For an ordinal scale, what is needed to refit it, or else the first-order effect of the ranks.
-    coincidences: Option<Vec<(usize, usize, f64)>>,
+    coincidences: Option<Vec<coincide_coincidence::Coincidence>>,
     through_ranks: Option<&'a [f64]>,
 }
 
@@ -178,8 +178,7 @@ impl<'a> Shortcut<'a> {
             gained.iter().for_each(|&(value, f)| marginals[value] += f);
             lost.iter().for_each(|&(value, f)| marginals[value] -= f);
             distances = Cow::Owned(Distances::ordinal(&marginals));
-            after.observed =
-                coincidences.iter().map(|&(a, b, count)| 2.0 * count * distances.between(a, b)).sum();
+            after.observed = coincidences.iter().map(|c| 2.0 * c.count * distances.between(c.a, c.b)).sum();
             after.all_pairs = distances.total(&marginals);
         } else {
             let pairs = |tally: &[(usize, f64)]| distances.pair_sum(tally.iter().copied());

@@ -114,11 +114,12 @@ impl Alpha {
         const MOST_PAIRS: f64 = 1e18;
         self.totals.sums.alpha()?;
         let (mut kinds, mut draws) = (Vec::new(), BTreeMap::<u32, f64>::new());
-        let visited = self.patterns().visit_pairs(|size, a, b, ordered| {
-            let pairs = if a == b { ordered / 2.0 } else { ordered };
-            kinds.push((2.0 * self.fit.distances.between(a, b) / self.totals.sums.expected(), pairs));
-            *draws.entry(size).or_default() += pairs;
-        });
+        let visited =
+            self.patterns().visit_pairs(|coincide_coincidence::ValuePairs { size, a, b, pairs: ordered }| {
+                let pairs = if a == b { ordered / 2.0 } else { ordered };
+                kinds.push((2.0 * self.fit.distances.between(a, b) / self.totals.sums.expected(), pairs));
+                *draws.entry(size).or_default() += pairs;
+            });
         if visited.is_err() || draws.values().sum::<f64>() > MOST_PAIRS {
             return Err(Undefined::TooLarge);
         }

@@ -3,12 +3,12 @@
 use foldhash::HashMap;
 use ndarray::Array2;
 
-use crate::Patterns;
+use crate::{Patterns, Tallies};
 
 /// The most distinct values for which a value-by-value matrix is built.
 pub const MATRIX_VALUES: usize = 2000;
-/// The most pairs of distinct values within patterns that are gone through.
-const PAIRS: usize = 200_000_000;
+/// The most pairs, of values or of ratings, that are gone through.
+pub(crate) const MOST_PAIRS: usize = 200_000_000;
 
 /// There are too many distinct values to list their pairs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,59 +25,91 @@ impl std::fmt::Display for TooLarge {
 
 impl std::error::Error for TooLarge {}
 
+/// The pairs of ratings with two given values, in all units of one pattern.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ValuePairs {
+    /// The ratings of each of those units.
+    pub size: u32,
+    /// The first value.
+    pub a: usize,
+    /// The second, which is not lower.
+    pub b: usize,
+    /// The ordered pairs of ratings that hold a and then b.
+    pub pairs: f64,
+}
+
+/// A cell of the coincidence matrix.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Coincidence {
+    /// The row's value.
+    pub a: usize,
+    /// The column's, which is not lower.
+    pub b: usize,
+    /// The sum of `1 / (m - 1)` over the ordered pairs of ratings that hold them, in units of m ratings.
+    pub count: f64,
+}
+
 impl Patterns {
-    /// Calls `visit` with each pattern's size, two of its values with `a <= b`, and the number of
-    /// ordered pairs of ratings that hold a and then b, in all units of the pattern.
+    /// Calls `visit` for each two values that meet in a pattern.
     ///
     /// # Errors
     /// If the patterns hold more than 200 million such pairs of values.
-    pub fn visit_pairs(&self, mut visit: impl FnMut(u32, usize, usize, f64)) -> Result<(), TooLarge> {
+    pub fn visit_pairs(&self, mut visit: impl FnMut(ValuePairs)) -> Result<(), TooLarge> {
         let patterns = 0..self.frequencies().len();
-        if patterns.clone().map(|pattern| self.tally(pattern).len().pow(2) / 2).sum::<usize>() > PAIRS {
+        if patterns.clone().map(|pattern| self.tally(pattern).len().pow(2) / 2).sum::<usize>() > MOST_PAIRS {
             return Err(TooLarge);
         }
-        for pattern in
-            patterns.filter(|&pattern| self.sizes()[pattern] > 1 && self.frequencies()[pattern] > 0)
-        {
-            let (size, frequency, mut later) =
-                (self.sizes()[pattern], self.frequencies()[pattern] as f64, self.tally(pattern));
-            while let Some((a, count)) = later.next() {
-                if count > 1.0 {
-                    visit(size, a, a, frequency * count * (count - 1.0));
+        for pattern in patterns {
+            let size = self.sizes()[pattern];
+            let frequency = self.frequencies()[pattern] as f64;
+            if size < 2 || frequency == 0.0 {
+                continue;
+            }
+            let mut later = self.tally(pattern);
+            while let Some((a, count_a)) = later.next() {
+                if count_a > 1.0 {
+                    visit(ValuePairs { size, a, b: a, pairs: frequency * count_a * (count_a - 1.0) });
                 }
-                later.clone().for_each(|(b, other)| visit(size, a, b, frequency * count * other));
+                for (b, count_b) in later.clone() {
+                    visit(ValuePairs { size, a, b, pairs: frequency * count_a * count_b });
+                }
             }
         }
         Ok(())
     }
 
-    /// Lists the cells `(a, b, count)` of the coincidence matrix that are not zero and have `a <= b`.
+    /// Lists the cells of the coincidence matrix that are not zero, on and above the diagonal.
     ///
     /// # Errors
     /// As [`Patterns::visit_pairs`].
-    pub fn coincidences(&self) -> Result<Vec<(usize, usize, f64)>, TooLarge> {
-        let mut cells: HashMap<(u32, u32), f64> = HashMap::default();
-        self.visit_pairs(|size, a, b, pairs| {
-            *cells.entry((a as u32, b as u32)).or_default() += pairs / f64::from(size - 1)
+    pub fn coincidences(&self) -> Result<Vec<Coincidence>, TooLarge> {
+        let mut counts: HashMap<(u32, u32), f64> = HashMap::default();
+        self.visit_pairs(|ValuePairs { size, a, b, pairs }| {
+            *counts.entry((a as u32, b as u32)).or_default() += pairs / f64::from(size - 1);
         })?;
-        let mut cells: Vec<_> =
-            cells.into_iter().map(|((a, b), count)| (a as usize, b as usize, count)).collect();
-        cells.sort_unstable_by_key(|cell| (cell.0, cell.1));
+        let mut cells = Vec::with_capacity(counts.len());
+        for ((a, b), count) in counts {
+            cells.push(Coincidence { a: a as usize, b: b as usize, count });
+        }
+        cells.sort_unstable_by_key(|cell| (cell.a, cell.b));
         Ok(cells)
     }
 }
 
-impl crate::Tallies {
+impl Tallies {
     /// Returns the coincidence matrix: each ordered pair of ratings in a unit of m adds `1 / (m - 1)`.
     ///
     /// # Errors
     /// With more than [`MATRIX_VALUES`] distinct values.
     pub fn coincidence_matrix(&self) -> Result<Array2<f64>, TooLarge> {
-        let values =
-            Some(self.ratings().scale().len()).filter(|&values| values <= MATRIX_VALUES).ok_or(TooLarge)?;
+        let values = self.ratings().scale().len();
+        if values > MATRIX_VALUES {
+            return Err(TooLarge);
+        }
         let mut matrix = Array2::zeros((values, values));
-        for (a, b, count) in self.patterns().coincidences()? {
-            (matrix[[a, b]], matrix[[b, a]]) = (count, count);
+        for Coincidence { a, b, count } in self.patterns().coincidences()? {
+            matrix[[a, b]] = count;
+            matrix[[b, a]] = count;
         }
         Ok(matrix)
     }

@@ -4,8 +4,14 @@ use coincide_ratings::{Ratings, Unit};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-/// If nearly all of this many units differ, collapsing is not worth its cost.
+/// The size of the key that stands for a unit.
+pub(crate) const KEY_BITS: usize = u128::BITS as usize;
+/// A trial on this many units shows whether collapsing is worth its cost.
 const TRIAL: usize = 1 << 14;
+/// It is not if more than this many of them, 98%, differ.
+const MOST_DIFFERING: usize = TRIAL / 100 * 98;
+/// With fewer units than this, the trial would cost much of what it could save.
+const FEWEST_FOR_TRIAL: usize = 4 * TRIAL;
 
 /// The distinct units of some ratings, in the order of their keys, so that the order of the rows
 /// does not matter.
@@ -19,8 +25,13 @@ pub(crate) struct Collapsed {
     patterns: Vec<u32>,
 }
 
-/// A pattern's key, one unit that shows it, and its frequency.
-type Pattern = (u128, u32, u64);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Pattern {
+    key: u128,
+    /// One unit that shows it.
+    example: u32,
+    frequency: u64,
+}
 
 impl Collapsed {
     /// Leaves each unit as its own pattern.
@@ -31,60 +42,75 @@ impl Collapsed {
 
     /// Merges the units with equal keys, unless nearly all differ.
     pub fn by(ratings: &Ratings, key: impl Fn(Unit<'_>) -> u128 + Sync) -> Self {
-        let Some(alike) = ratings.alike() else {
-            return Self::among(ratings, ratings.unit_count(), |unit| {
-                (key(ratings.unit(unit)), unit as u32, ratings.frequency(unit))
-            });
+        let pattern = |unit: usize, frequency| Pattern {
+            key: key(ratings.unit(unit)),
+            example: unit as u32,
+            frequency,
         };
-        let mut kinds: Vec<(u32, u64)> = Vec::new();
+        let Some(alike) = ratings.alike() else {
+            return Self::among(ratings, ratings.unit_count(), |unit| pattern(unit, ratings.frequency(unit)));
+        };
+        let mut examples = Vec::new();
+        let mut frequencies: Vec<u64> = Vec::new();
         for (unit, &kind) in alike.iter().enumerate() {
-            match kinds.get_mut(kind as usize) {
-                Some(kind) => kind.1 += ratings.frequency(unit),
-                None => kinds.push((unit as u32, ratings.frequency(unit))),
+            match frequencies.get_mut(kind as usize) {
+                Some(frequency) => *frequency += ratings.frequency(unit),
+                None => {
+                    examples.push(unit);
+                    frequencies.push(ratings.frequency(unit));
+                }
             }
         }
-        Self::among(ratings, kinds.len(), |kind| {
-            (key(ratings.unit(kinds[kind].0 as usize)), kinds[kind].0, kinds[kind].1)
-        })
+        Self::among(ratings, examples.len(), |kind| pattern(examples[kind], frequencies[kind]))
     }
 
     fn among(ratings: &Ratings, count: usize, item: impl Fn(usize) -> Pattern + Sync) -> Self {
-        let mut patterns = vec![0u32; count];
-        // How the items are shared out among threads has no effect, as the patterns are sorted.
-        let share = count.div_ceil(rayon::current_num_threads()).max(TRIAL);
+        if ratings.alike().is_none() && count >= FEWEST_FOR_TRIAL {
+            let keys: foldhash::HashSet<u128> =
+                (0..TRIAL).map(|trial| item(trial * (count / TRIAL)).key).collect();
+            if keys.len() > MOST_DIFFERING {
+                return Self::not(ratings);
+            }
+        }
+        // Each thread numbers the patterns of its own items. They are then sorted, so how the items were
+        // shared out has no effect.
+        let per_thread = count.div_ceil(rayon::current_num_threads()).max(TRIAL);
         let tally = |(part, numbers): (usize, &mut [u32])| {
-            let (mut index, mut found) = (HashMap::<u128, u32>::default(), Vec::<Pattern>::new());
-            for (position, number) in (part * share..).zip(numbers) {
-                let (key, example, frequency) = item(position);
-                *number = index.get(&key).copied().unwrap_or_else(|| {
-                    found.push((key, example, 0));
-                    *index.entry(key).or_insert(found.len() as u32 - 1)
+            let mut number_of = HashMap::<u128, u32>::default();
+            let mut found = Vec::<Pattern>::new();
+            for (position, number) in (part * per_thread..).zip(numbers) {
+                let item = item(position);
+                *number = number_of.get(&item.key).copied().unwrap_or_else(|| {
+                    found.push(Pattern { frequency: 0, ..item });
+                    *number_of.entry(item.key).or_insert(found.len() as u32 - 1)
                 });
-                found[*number as usize].2 += frequency;
+                found[*number as usize].frequency += item.frequency;
             }
             found
         };
-        let differing = || {
-            (0..TRIAL).map(|trial| item(trial * (count / TRIAL)).0).collect::<foldhash::HashSet<_>>().len()
-        };
-        if ratings.alike().is_none() && count >= 4 * TRIAL && differing() > TRIAL / 100 * 98 {
-            return Self::not(ratings);
-        }
-        let parts: Vec<Vec<Pattern>> = patterns.par_chunks_mut(share).enumerate().map(tally).collect();
+        let mut patterns = vec![0u32; count];
+        let parts: Vec<Vec<Pattern>> = patterns.par_chunks_mut(per_thread).enumerate().map(tally).collect();
         let mut merged = parts.concat();
         merged.sort_unstable();
         merged.dedup_by(|next, kept| {
-            kept.2 += if next.0 == kept.0 { next.2 } else { 0 };
-            next.0 == kept.0
+            if next.key == kept.key {
+                kept.frequency += next.frequency;
+            }
+            next.key == kept.key
         });
-        patterns.par_chunks_mut(share).zip(&parts).for_each(|(numbers, found)| {
-            let places: Vec<u32> =
-                found.iter().map(|own| merged.partition_point(|other| other.0 < own.0) as u32).collect();
-            numbers.iter_mut().for_each(|number| *number = places[*number as usize]);
+        patterns.par_chunks_mut(per_thread).zip(&parts).for_each(|(numbers, found)| {
+            let place = |own: &Pattern| merged.partition_point(|other| other.key < own.key) as u32;
+            let places: Vec<u32> = found.iter().map(place).collect();
+            for number in numbers {
+                *number = places[*number as usize];
+            }
         });
-        let (examples, frequencies) =
-            merged.into_iter().map(|(_, example, frequency)| (example, frequency)).unzip();
-        Self { ratings: ratings.clone(), frequencies, examples, patterns }
+        Self {
+            ratings: ratings.clone(),
+            frequencies: merged.iter().map(|pattern| pattern.frequency).collect(),
+            examples: merged.iter().map(|pattern| pattern.example).collect(),
+            patterns,
+        }
     }
 
     #[inline]
@@ -106,5 +132,9 @@ pub(crate) fn bits_for(most: u64) -> usize {
 
 /// Tells whether a scale has so many values that units will hardly repeat.
 pub(crate) fn is_continuous(ratings: &Ratings) -> bool {
-    ratings.scale().len() > (ratings.unit_count() / 4).max(4096)
+    /// With no more values than this, looking for repeats is cheap whatever it finds.
+    const FEW_VALUES: usize = 4096;
+    /// With fewer units than this for each value, hardly two units share all their values.
+    const UNITS_PER_VALUE: usize = 4;
+    ratings.scale().len() > (ratings.unit_count() / UNITS_PER_VALUE).max(FEW_VALUES)
 }

@@ -1,52 +1,86 @@
 //! Cross-tables of pairs of raters.
 
-use coincide_ratings::Ratings;
 use rayon::prelude::*;
 
+use crate::coincidences::MOST_PAIRS;
 use crate::{Tallies, TooLarge};
 
-/// The most pairs of ratings that are gone through.
-const PAIRS: usize = 200_000_000;
+/// Fewer ratings than this are not worth a second thread.
+const RATINGS_PER_TASK: usize = 20_000;
 
 /// How often two raters gave each pair of values to a unit. Only the cells that occur are held.
 #[derive(Debug, Clone, Default)]
 pub struct CrossTable {
-    cells: Vec<(usize, usize, f64)>,
-    margins: Vec<(usize, f64, f64)>,
+    cells: Vec<CrossCell>,
+    margins: Vec<Margin>,
+}
+
+/// Some units to which two raters gave the same two values.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct CrossCell {
+    /// The first rater's value.
+    pub first: usize,
+    /// The second's.
+    pub second: usize,
+    /// The number of units.
+    pub units: f64,
+}
+
+/// How often each of two raters gave one value.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Margin {
+    /// The value.
+    pub value: usize,
+    /// How often the first rater gave it.
+    pub by_first: f64,
+    /// How often the second did.
+    pub by_second: f64,
+}
+
+/// A rating by a later rater, beside the first rater's of the same unit.
+struct CoRating {
+    rater: u32,
+    unit: u32,
+    first: u32,
+    second: u32,
 }
 
 impl CrossTable {
-    /// Returns the first rater's value, the second's, and a number of units. A pair of values may repeat.
-    pub fn cells(&self) -> &[(usize, usize, f64)] {
+    /// Returns the cells. A pair of values may repeat.
+    pub fn cells(&self) -> &[CrossCell] {
         &self.cells
     }
 
-    /// Returns each value that occurs, ascending, with how often the first and the second rater gave it.
-    pub fn margins(&self) -> &[(usize, f64, f64)] {
+    /// Returns the margins of each value that occurs, ascending.
+    pub fn margins(&self) -> &[Margin] {
         &self.margins
     }
 
     /// Returns the number of units.
     pub fn units(&self) -> f64 {
-        self.cells.iter().map(|cell| cell.2).sum()
+        self.cells.iter().map(|cell| cell.units).sum()
     }
 
     /// Returns the number of units on which the two differ.
     pub fn disagreements(&self) -> f64 {
-        self.cells.iter().map(|cell| if cell.0 == cell.1 { 0.0 } else { cell.2 }).sum()
+        self.cells.iter().map(|cell| if cell.first == cell.second { 0.0 } else { cell.units }).sum()
     }
 
-    fn refill(&mut self, cells: impl Iterator<Item = (usize, usize, f64)>) {
+    fn refill(&mut self, cells: impl Iterator<Item = CrossCell>) {
         self.cells.clear();
         self.cells.extend(cells);
         self.margins.clear();
-        self.margins.extend(self.cells.iter().flat_map(|&(a, b, units)| [(a, units, 0.0), (b, 0.0, units)]));
-        self.margins.sort_unstable_by_key(|margin| margin.0);
+        for cell in &self.cells {
+            self.margins.push(Margin { value: cell.first, by_first: cell.units, by_second: 0.0 });
+            self.margins.push(Margin { value: cell.second, by_first: 0.0, by_second: cell.units });
+        }
+        self.margins.sort_unstable_by_key(|margin| margin.value);
         self.margins.dedup_by(|next, kept| {
-            if next.0 == kept.0 {
-                *kept = (kept.0, kept.1 + next.1, kept.2 + next.2);
+            if next.value == kept.value {
+                kept.by_first += next.by_first;
+                kept.by_second += next.by_second;
             }
-            next.0 == kept.0
+            next.value == kept.value
         });
     }
 }
@@ -62,43 +96,57 @@ impl Tallies {
         wanted: &[bool],
         summarise: impl Fn(usize, usize, &CrossTable) -> T + Sync,
     ) -> Result<Vec<T>, TooLarge> {
-        let ratings: &Ratings = self.ratings();
-        let (mut units_of, mut pairs) = (vec![Vec::new(); wanted.len()], 0);
-        for (index, unit) in ratings.units().enumerate().filter(|(index, _)| ratings.frequency(*index) > 0) {
+        let ratings = self.ratings();
+        let with_later_raters = |(first, units): (usize, &Vec<u32>)| {
+            let mut table = CrossTable::default();
+            let mut summaries = Vec::new();
+            for shared in self.co_ratings(first, units, wanted).chunk_by(|a, b| a.rater == b.rater) {
+                table.refill(shared.iter().map(|rating| CrossCell {
+                    first: rating.first as usize,
+                    second: rating.second as usize,
+                    units: ratings.frequency(rating.unit as usize) as f64,
+                }));
+                summaries.push(summarise(first, shared[0].rater as usize, &table));
+            }
+            summaries
+        };
+        let units_of = self.units_with_later_raters(wanted)?;
+        let per_task = RATINGS_PER_TASK.div_ceil(ratings.extent().max(1));
+        Ok(units_of.par_iter().enumerate().with_min_len(per_task).flat_map_iter(with_later_raters).collect())
+    }
+
+    /// Lists, for each wanted rater, the units that they share with a later one.
+    fn units_with_later_raters(&self, wanted: &[bool]) -> Result<Vec<Vec<u32>>, TooLarge> {
+        let ratings = self.ratings();
+        let mut units_of = vec![Vec::new(); wanted.len()];
+        let mut pairs = 0;
+        for (index, unit) in ratings.units().enumerate() {
+            if ratings.frequency(index) == 0 {
+                continue;
+            }
             let raters = unit.raters.iter().filter(|&&rater| wanted[rater as usize]);
             let count = raters.clone().count();
             pairs += count * count / 2;
-            raters
-                .take(count.saturating_sub(1))
-                .for_each(|&rater| units_of[rater as usize].push(index as u32));
-        }
-        if pairs > PAIRS {
-            return Err(TooLarge);
-        }
-        let with_later_raters = |(first, units): (usize, &Vec<u32>)| {
-            let mut cells = Vec::new();
-            for &index in units {
-                let unit = ratings.unit(index as usize);
-                let own = unit.raters.partition_point(|&rater| (rater as usize) < first);
-                let later = unit
-                    .raters
-                    .iter()
-                    .zip(unit.values)
-                    .skip(own + 1)
-                    .filter(|(rater, _)| wanted[**rater as usize]);
-                cells.extend(later.map(|(&second, &value)| (second, unit.values[own], value, index)));
+            for &rater in raters.take(count.saturating_sub(1)) {
+                units_of[rater as usize].push(index as u32);
             }
-            cells.sort_by_key(|cell| cell.0);
-            let mut table = CrossTable::default();
-            let pair = |cells: &[(u32, u32, u32, u32)]| {
-                table.refill(cells.iter().map(|&(_, a, b, unit)| {
-                    (a as usize, b as usize, ratings.frequency(unit as usize) as f64)
-                }));
-                summarise(first, cells[0].0 as usize, &table)
-            };
-            cells.chunk_by(|a, b| a.0 == b.0).map(pair).collect::<Vec<T>>()
-        };
-        let per_task = 20_000usize.div_ceil(ratings.extent().max(1));
-        Ok(units_of.par_iter().enumerate().with_min_len(per_task).flat_map_iter(with_later_raters).collect())
+        }
+        if pairs > MOST_PAIRS { Err(TooLarge) } else { Ok(units_of) }
+    }
+
+    /// Lists the ratings of some units by the wanted raters after `first`, in the order of those raters.
+    fn co_ratings(&self, first: usize, units: &[u32], wanted: &[bool]) -> Vec<CoRating> {
+        let mut co_ratings = Vec::new();
+        for &index in units {
+            let unit = self.ratings().unit(index as usize);
+            let own = unit.raters.partition_point(|&rater| (rater as usize) < first);
+            for (&rater, &value) in unit.raters.iter().zip(unit.values).skip(own + 1) {
+                if wanted[rater as usize] {
+                    co_ratings.push(CoRating { rater, unit: index, first: unit.values[own], second: value });
+                }
+            }
+        }
+        co_ratings.sort_by_key(|rating| rating.rater);
+        co_ratings
     }
 }

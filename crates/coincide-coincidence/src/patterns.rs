@@ -2,37 +2,43 @@
 
 use coincide_ratings::{Ratings, Unit};
 
-use crate::collapse::{Collapsed, bits_for, is_continuous};
+use crate::collapse::{Collapsed, KEY_BITS, bits_for, is_continuous};
 
 /// The distinct units of some ratings, each as a tally of its values, with their frequencies.
 #[derive(Debug)]
 pub struct Patterns {
     collapsed: Collapsed,
     offsets: Vec<u32>,
-    /// A value and how often it was given, ascending within a pattern.
-    runs: Vec<(u32, u32)>,
+    /// Ascending within a pattern.
+    runs: Vec<Run>,
     sizes: Vec<u32>,
     values: usize,
+}
+
+/// A value, and how often it was given.
+#[derive(Debug, Clone, Copy)]
+struct Run {
+    value: u32,
+    count: u32,
 }
 
 impl Patterns {
     pub(crate) fn new(ratings: &Ratings) -> Self {
         let collapsed = collapse(ratings);
         let count = collapsed.frequencies.len();
-        let (mut offsets, mut sizes) = (Vec::with_capacity(count + 1), Vec::with_capacity(count));
+        let mut offsets = Vec::with_capacity(count + 1);
+        let mut sizes = Vec::with_capacity(count);
         let mut runs = Vec::with_capacity(ratings.extent() / ratings.unit_count().max(1) * count);
         offsets.push(0);
         let mut tally = Vec::new();
         for pattern in 0..count {
             let unit = ratings.unit(collapsed.example(pattern));
             tally.clear();
-            tally.extend(unit.counted());
-            tally.sort_unstable_by_key(|run| run.0);
-            runs.extend(
-                tally
-                    .chunk_by(|a, b| a.0 == b.0)
-                    .map(|same| (same[0].0, same.iter().map(|run| run.1).sum::<u32>())),
-            );
+            tally.extend(unit.counted().map(|(value, count)| Run { value, count }));
+            tally.sort_unstable_by_key(|run| run.value);
+            for same in tally.chunk_by(|a, b| a.value == b.value) {
+                runs.push(Run { value: same[0].value, count: same.iter().map(|run| run.count).sum() });
+            }
             offsets.push(runs.len() as u32);
             sizes.push(unit.size() as u32);
         }
@@ -58,11 +64,17 @@ impl Patterns {
         &self.sizes
     }
 
+    /// Returns m: a pattern's number of ratings.
+    #[inline]
+    pub fn size(&self, pattern: usize) -> f64 {
+        f64::from(self.sizes[pattern])
+    }
+
     /// Lists a pattern's values in ascending order, each with how often it was given.
     #[inline]
     pub fn tally(&self, pattern: usize) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone + '_ {
         let runs = &self.runs[self.offsets[pattern] as usize..self.offsets[pattern + 1] as usize];
-        runs.iter().map(|&(value, count)| (value as usize, f64::from(count)))
+        runs.iter().map(|run| (run.value as usize, f64::from(run.count)))
     }
 
     /// Adds up a quantity of each value over a pattern's ratings.
@@ -81,7 +93,9 @@ impl Patterns {
     pub fn marginals(&self, weights: impl Iterator<Item = (usize, f64)>) -> Vec<f64> {
         let mut marginals = vec![0.0; self.values];
         for (pattern, weight) in weights {
-            self.tally(pattern).for_each(|(value, count)| marginals[value] += weight * count);
+            for (value, count) in self.tally(pattern) {
+                marginals[value] += weight * count;
+            }
         }
         marginals
     }
@@ -92,31 +106,32 @@ impl Patterns {
     }
 }
 
-/// Packs each unit into 128 bits, as a count for each value or else as its sorted values.
+/// Packs each unit into a key, as a count for each value or else as its sorted values.
 fn collapse(ratings: &Ratings) -> Collapsed {
-    let (values, named) = (ratings.scale().len(), ratings.rater_names().is_some());
-    let largest = match named {
-        true => Some(ratings.longest() as u64),
-        false => ratings.units().map(Unit::size).max(),
-    };
-    let largest = largest.unwrap_or(0);
-    let (count_bits, value_bits) = (bits_for(largest), bits_for(values as u64));
-    if values * count_bits <= 128 {
+    /// A unit is packed as its values only if counts do not fit, and a value then takes at least 4 bits.
+    const MOST_PACKED: usize = KEY_BITS / 4;
+
+    let values = ratings.scale().len();
+    let is_counts = ratings.rater_names().is_none();
+    let largest =
+        if is_counts { ratings.units().map(Unit::size).max().unwrap_or(0) } else { ratings.longest() as u64 };
+    let count_bits = bits_for(largest);
+    if values * count_bits <= KEY_BITS {
         let ones: Vec<u128> = (0..values).map(|value| 1 << (value * count_bits)).collect();
-        return match named {
-            true => {
-                Collapsed::by(ratings, |unit| unit.values.iter().map(|&value| ones[value as usize]).sum())
-            }
-            false => Collapsed::by(ratings, |unit| {
-                unit.counted().map(|(value, n)| ones[value as usize] * u128::from(n)).sum()
-            }),
-        };
+        if is_counts {
+            let key = |unit: Unit<'_>| {
+                unit.counted().map(|(value, count)| ones[value as usize] * u128::from(count)).sum()
+            };
+            return Collapsed::by(ratings, key);
+        }
+        return Collapsed::by(ratings, |unit| unit.values.iter().map(|&value| ones[value as usize]).sum());
     }
-    if !named || largest as usize * value_bits > 128 || is_continuous(ratings) {
+    let value_bits = bits_for(values as u64);
+    if is_counts || largest as usize * value_bits > KEY_BITS || is_continuous(ratings) {
         return Collapsed::not(ratings);
     }
     Collapsed::by(ratings, |unit| {
-        let sorted = &mut [0; 32][..unit.values.len()];
+        let sorted = &mut [0; MOST_PACKED][..unit.values.len()];
         sorted.copy_from_slice(unit.values);
         sorted.sort_unstable();
         sorted.iter().fold(0, |key, &value| key << value_bits | u128::from(value + 1))

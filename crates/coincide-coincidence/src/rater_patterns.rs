@@ -2,7 +2,7 @@
 
 use coincide_ratings::{Ratings, Unit};
 
-use crate::collapse::{Collapsed, bits_for, is_continuous};
+use crate::collapse::{Collapsed, KEY_BITS, bits_for, is_continuous};
 
 /// The distinct units of some ratings, raters included, with their frequencies.
 #[derive(Debug)]
@@ -16,31 +16,23 @@ pub struct RaterPatterns {
 
 impl RaterPatterns {
     pub(crate) fn new(ratings: &Ratings) -> Option<Self> {
-        let (raters, bits) = (ratings.rater_names()?.len(), bits_for(ratings.scale().len() as u64));
+        let raters = ratings.rater_names()?.len();
+        let bits = bits_for(ratings.scale().len() as u64);
         let key = |unit: Unit<'_>| {
             let placed = unit.raters.iter().zip(unit.values);
             placed.map(|(&rater, &value)| u128::from(value + 1) << (rater as usize * bits)).sum()
         };
-        let fits = raters * bits <= 128 && !is_continuous(ratings);
+        let fits = raters * bits <= KEY_BITS && !is_continuous(ratings);
         let collapsed = if fits { Collapsed::by(ratings, key) } else { Collapsed::not(ratings) };
-        let units = collapsed
-            .frequencies
-            .iter()
-            .enumerate()
-            .map(|(pattern, &f)| (ratings.unit(collapsed.example(pattern)), f));
+        let unit = |pattern: usize| ratings.unit(collapsed.example(pattern));
 
-        let (mut seen, mut unseen) = (vec![false; raters], raters);
-        for (unit, _) in units.clone().filter(|&(_, frequency)| frequency > 0) {
-            unit.raters.iter().for_each(|&rater| {
-                unseen -= usize::from(!std::mem::replace(&mut seen[rater as usize], true))
-            });
-            if unseen == 0 {
-                break;
-            }
-        }
-        let active: Vec<u32> = (0..raters as u32).filter(|&rater| seen[rater as usize]).collect();
-        let complete =
-            units.map(|(unit, f)| if unit.values.len() == active.len().max(2) { f } else { 0 }).collect();
+        let patterns = 0..collapsed.frequencies.len();
+        let occurring = patterns.clone().filter(|&pattern| collapsed.frequencies[pattern] > 0);
+        let active = raters_of(occurring.map(unit), raters);
+        let if_complete = |pattern: usize| {
+            if unit(pattern).values.len() == active.len().max(2) { collapsed.frequencies[pattern] } else { 0 }
+        };
+        let complete = patterns.map(if_complete).collect();
         Some(Self { ratings: ratings.clone(), collapsed, active, complete })
     }
 
@@ -91,7 +83,7 @@ impl RaterPatterns {
     }
 
     /// Returns equivalent ratings that list each pattern once, with its frequency. Clustered ratings
-    /// are returned as they are.
+    /// are returned as they are, and so are ratings that this would not halve.
     pub fn condensed(&self) -> Ratings {
         if self.ratings.clusters().is_some() || 2 * self.frequencies().len() > self.ratings.unit_count() {
             return self.ratings.clone();
@@ -100,4 +92,20 @@ impl RaterPatterns {
             self.frequencies().iter().enumerate().map(|(pattern, &f)| (self.collapsed.example(pattern), f)),
         )
     }
+}
+
+/// Lists those of `raters` who rated one of the units, ascending.
+pub(crate) fn raters_of<'a>(units: impl Iterator<Item = Unit<'a>>, raters: usize) -> Vec<u32> {
+    let mut is_seen = vec![false; raters];
+    let mut unseen = raters;
+    for unit in units {
+        for &rater in unit.raters {
+            unseen -= usize::from(!is_seen[rater as usize]);
+            is_seen[rater as usize] = true;
+        }
+        if unseen == 0 {
+            break;
+        }
+    }
+    (0..raters as u32).filter(|&rater| is_seen[rater as usize]).collect()
 }

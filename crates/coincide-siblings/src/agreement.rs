@@ -46,8 +46,8 @@ impl PercentAgreement {
         if census.pairable_units == 0 {
             return Err(Undefined::NoPairableUnits.into());
         }
-        let raters = tallies.raters_in_units_of(1).unwrap_or(census.ratings_per_unit.1);
-        if census.ratings_per_unit.1 < raters {
+        let raters = tallies.raters_in_units_of(1).unwrap_or(census.most_per_unit);
+        if census.most_per_unit < raters {
             return Err(Undefined::NoCompleteUnits.into());
         }
         let within_tolerance = |pattern: usize| {

@@ -112,7 +112,7 @@ impl Description {
             ratings: census.ratings,
             pairable_ratings: census.pairable_ratings,
             missing: fits.tallies.missing(),
-            ratings_per_unit: census.ratings_per_unit,
+            ratings_per_unit: (census.fewest_per_unit, census.most_per_unit),
             distinct_values: scale.len() as u64,
             categories: used.into_iter().map(|(value, n)| (scale.label(value).into(), n as u64)).collect(),
             range: ends.filter(|_| values == Values::Measurements),

@@ -130,7 +130,7 @@ impl super::Kappa {
     /// Returns unweighted Cohen's kappa for a cross-table, without the set-up that an interval needs.
     pub fn of_pair(pair: &CrossTable) -> Result<f64, Undefined> {
         let units = pair.units();
-        let mismatches = pair.margins().iter().map(|&(_, first, second)| first * (units - second)).sum();
+        let mismatches = pair.margins().iter().map(|m| m.by_first * (units - m.by_second)).sum();
         average(units, [(pair.disagreements(), mismatches)].into_iter()).kappa()
     }
 }

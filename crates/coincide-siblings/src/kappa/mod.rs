@@ -114,7 +114,7 @@ impl Kappa {
     /// Scott's (1955) pi: Fleiss' kappa for at most two ratings per unit.
     pub fn scott(ratings: impl Into<Tallies>, weights: Weights) -> Result<Self, Unfit> {
         let tallies: Tallies = ratings.into();
-        if tallies.census().ratings_per_unit.1 > 2 {
+        if tallies.census().most_per_unit > 2 {
             Err(Undefined::NeedsTwoRaters.into())
         } else {
             Self::new(tallies, Kind::Fleiss, weights)

@@ -91,7 +91,7 @@ impl Pooled {
 
     /// Returns the standard error of unweighted kappa under chance, if all units are of one size.
     pub fn null_error(&self, frequencies: &[u64]) -> Option<f64> {
-        let (m, most) = self.tallies.census().ratings_per_unit;
+        let (m, most) = (self.tallies.census().fewest_per_unit, self.tallies.census().most_per_unit);
         let (shares, n) = self.shares(frequencies);
         let mismatch: f64 = shares.iter().map(|p| p * (1.0 - p)).sum();
         let skew: f64 = shares.iter().map(|p| p * (1.0 - p) * (1.0 - 2.0 * p)).sum();

@@ -59,7 +59,7 @@ impl Fits<'_> {
 
     /// Tells whether every rater rated every rated unit.
     pub fn is_complete(&self) -> bool {
-        self.tallies.raters_in_units_of(1) == Some(self.tallies.census().ratings_per_unit.0)
+        self.tallies.raters_in_units_of(1) == Some(self.tallies.census().fewest_per_unit)
     }
 
     /// Returns the variants that a level gives a coefficient, the most fitting first.

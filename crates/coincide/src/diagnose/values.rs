@@ -24,7 +24,8 @@ pub(super) fn categories(alpha: &Alpha) -> Vec<CategoryAlpha> {
 pub(super) fn confusions(alpha: &Alpha, rows: usize) -> Result<Vec<Confusion>, TooLarge> {
     let (scale, categories) = (alpha.tallies().ratings().scale(), alpha.categories());
     let total: f64 = categories.iter().map(|category| category.pairable as f64).sum();
-    let mut cells = alpha.tallies().patterns().coincidences()?;
+    let mut cells: Vec<_> =
+        alpha.tallies().patterns().coincidences()?.iter().map(|c| (c.a, c.b, c.count)).collect();
     cells.retain(|cell| cell.0 != cell.1);
     let confusion = |(a, b, count): (usize, usize, f64)| Confusion {
         a: scale.label(a).into(),

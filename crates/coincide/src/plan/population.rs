@@ -51,7 +51,7 @@ impl Population {
         }
         let (choice, value) = measure(&fits)?;
         let input = Some(Input::new(dataset, vec![Description::new(&fits)]));
-        let own = fits.tallies.census().ratings_per_unit;
+        let own = (fits.tallies.census().fewest_per_unit, fits.tallies.census().most_per_unit);
         let raters = raters.filter(|&raters| own != (raters.into(), raters.into()));
         if let Some(source) = Source::patterns(&fits).filter(|_| raters.is_none()) {
             let mut population =
