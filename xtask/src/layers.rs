@@ -12,7 +12,7 @@ const LAYERS: [(&str, &str); 12] = [
     ("metrics", ""),
     ("inference", ""),
     ("render", ""),
-    ("coincidence", "ratings metrics"),
+    ("coincidence", "ratings metrics inference"),
     ("bootstrap", "inference"),
     ("alpha", STATISTICS),
     ("siblings", STATISTICS),

@@ -1,17 +1,19 @@
-//! The coefficient.
+//! The coefficient. Its formula is in `definition.rs`.
 
-use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use coincide_coincidence::{Patterns, Tallies, cached};
+use coincide_coincidence::{Patterns, Tallies};
 use coincide_inference::{
-    Bounds, Clusters, Coefficient, Confidence, Interval, Method, PairSample, Sample, Statistic, Undefined,
-    weighted,
+    Bounds, Coefficient, Confidence, Interval, Method, PairSample, Parts, Sample, Sampling, SamplingUnits,
+    Statistic, Undefined, weighted,
 };
 use coincide_metrics::{Distances, Metric, MetricError};
+use once_cell::race::OnceBox;
 
-use crate::moments::UnitMoments;
-use crate::totals::{Fit, Totals};
+use crate::definition::{Fit, Scoring};
+use crate::influence::{Contributions, UnitEffects};
+use crate::pair_bootstrap;
+use crate::unit_moments::UnitMoments;
 
 /// Krippendorff's alpha: `1 - D_o / D_e`, for any number of raters and any metric δ.
 ///
@@ -32,11 +34,9 @@ use crate::totals::{Fit, Totals};
 pub struct Alpha {
     pub(crate) tallies: Tallies,
     pub(crate) metric: Metric,
-    /// The frequencies of the pairable patterns.
-    pub(crate) frequencies: Vec<u64>,
     pub(crate) fit: Fit,
-    pub(crate) totals: Totals,
-    moments: OnceLock<Option<UnitMoments>>,
+    contributions: OnceBox<Contributions>,
+    moments: OnceBox<Option<UnitMoments>>,
 }
 
 impl Alpha {
@@ -49,9 +49,12 @@ impl Alpha {
         let patterns = tallies.patterns();
         let frequencies = patterns.frequencies_where(|size| size >= 2);
         let marginals = patterns.marginals(weighted(&frequencies));
-        let fit = Fit::new(patterns, &frequencies, metric.fit(tallies.values(), &marginals)?);
-        let totals = Totals::new(&fit, &frequencies, marginals);
-        Ok(Self { tallies, metric, frequencies, fit, totals, moments: OnceLock::new() })
+        let scoring = Scoring::new(patterns, &frequencies, metric.fit(tallies.values(), &marginals)?);
+        Ok(Self::fitted(tallies, metric, Fit::new(frequencies, marginals, Arc::new(scoring))))
+    }
+
+    fn fitted(tallies: Tallies, metric: Metric, fit: Fit) -> Self {
+        Self { tallies, metric, fit, contributions: OnceBox::new(), moments: OnceBox::new() }
     }
 
     /// Returns the metric.
@@ -67,85 +70,108 @@ impl Alpha {
         matches!(self.metric, Metric::Ordinal)
     }
 
-    pub(crate) fn measure(&self, frequencies: &[u64]) -> (Cow<'_, Fit>, Cow<'_, Totals>) {
-        if std::ptr::eq(frequencies, &*self.frequencies) {
-            return (Cow::Borrowed(&self.fit), Cow::Borrowed(&self.totals));
+    /// Returns the scoring of a resample, if it is not this one: ordinal distances move with the marginals.
+    fn rescored(&self, frequencies: &[u64], marginals: &[f64]) -> Option<Scoring> {
+        self.is_ordinal().then(|| Scoring::new(self.patterns(), frequencies, Distances::ordinal(marginals)))
+    }
+
+    pub(crate) fn unit_effects(&self) -> Result<UnitEffects<'_>, Undefined> {
+        self.estimate()?;
+        let patterns = self.patterns();
+        let compute = || Box::new(Contributions::new(patterns, &self.fit, self.is_ordinal()));
+        Ok(UnitEffects { patterns, fit: &self.fit, contributions: self.contributions.get_or_init(compute) })
+    }
+
+    fn moments(&self) -> Option<&UnitMoments> {
+        if !matches!(self.metric, Metric::Interval) {
+            return None;
         }
-        let marginals = self.patterns().marginals(weighted(frequencies));
-        // Ordinal distances move with the marginals.
-        let fit = match self.is_ordinal() {
-            true => Cow::Owned(Fit::new(self.patterns(), frequencies, Distances::ordinal(&marginals))),
-            false => Cow::Borrowed(&self.fit),
-        };
-        let totals = Totals::new(&fit, frequencies, marginals);
-        (fit, Cow::Owned(totals))
+        self.moments.get_or_init(|| Box::new(UnitMoments::new(&self.tallies, &self.fit))).as_ref()
     }
 }
 
 impl Statistic for Alpha {
     fn frequencies(&self) -> &[u64] {
-        &self.frequencies
+        &self.fit.frequencies
+    }
+
+    fn estimate(&self) -> Result<f64, Undefined> {
+        self.fit.sums.alpha()
     }
 
     fn evaluate(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
-        let is_resample = !std::ptr::eq(frequencies, &*self.frequencies);
-        let moments =
-            is_resample.then(|| cached(&self.moments, || UnitMoments::new(self)).as_ref()).flatten();
-        moments
-            .and_then(|moments| moments.sums(frequencies))
-            .unwrap_or_else(|| self.measure(frequencies).1.sums)
-            .alpha()
+        if let Some(sums) = self.moments().and_then(|moments| moments.sums(frequencies)) {
+            return sums.alpha();
+        }
+        let marginals = self.patterns().marginals(weighted(frequencies));
+        let rescored = self.rescored(frequencies, &marginals);
+        rescored.as_ref().unwrap_or(&self.fit.scoring).sums(frequencies, &marginals).alpha()
+    }
+
+    fn refit(&self, frequencies: &[u64]) -> Box<dyn Statistic + '_> {
+        let marginals = self.patterns().marginals(weighted(frequencies));
+        let scoring =
+            self.rescored(frequencies, &marginals).map_or_else(|| self.fit.scoring.clone(), Arc::new);
+        let fit = Fit::new(frequencies.to_vec(), marginals, scoring);
+        Box::new(Self::fitted(self.tallies.clone(), self.metric.clone(), fit))
     }
 
     fn bounds(&self) -> Bounds {
         Bounds::CORRELATION
     }
 
-    fn leave_one_out(&self, frequencies: &[u64]) -> Result<Vec<Option<f64>>, Undefined> {
-        Ok(self.shares(frequencies)?.leave_one_out())
-    }
-
-    fn influence(&self, frequencies: &[u64]) -> Result<Vec<f64>, Undefined> {
-        self.linearised(frequencies)
-    }
-}
-
-impl Coefficient for Alpha {
-    fn sample(&self) -> Sample {
-        let census = self.tallies.census();
-        let raters = self.tallies.raters_in_units_of(2);
-        Sample {
-            units: census.pairable_units,
-            raters,
-            ratings: census.pairable_ratings,
-            left_out: census.singleton_units,
-        }
+    fn sampling(&self) -> Sampling {
+        self.tallies.sampling()
     }
 
     fn pattern_of(&self, unit: usize) -> usize {
         self.patterns().pattern_of(unit)
     }
 
+    /// Under the ordinal metric, the ranks follow a deletion to first order only.
+    fn leave_one_out(&self) -> Result<Vec<Option<f64>>, Undefined> {
+        let effects = self.unit_effects()?;
+        Ok(effects.falls().leave_one_out(effects.theta()))
+    }
+
+    fn influence(&self) -> Result<Vec<f64>, Undefined> {
+        Ok(self.unit_effects()?.influence())
+    }
+}
+
+impl Coefficient for Alpha {
+    fn sample(&self) -> Sample {
+        let census = self.tallies.census();
+        Sample {
+            units: census.pairable_units,
+            raters: self.tallies.raters_in_units_of(2),
+            ratings: census.pairable_ratings,
+            left_out: census.singleton_units,
+        }
+    }
+
     fn method(&self) -> Method {
         Method::SmoothedJackknife
     }
 
-    fn interval(&self, confidence: Confidence, clusters: Option<&Clusters>) -> Result<Interval, Undefined> {
-        self.shares(&self.frequencies)?.interval(&self.frequencies, clusters, confidence, self.bounds())
+    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
+        self.unit_effects()?.smoothed_jackknife(self.bounds()).interval(units, confidence)
     }
 
-    fn parts(&self) -> Vec<(&'static str, f64)> {
-        // Normalised distances run from 0 to 1, so their complements are agreements.
-        let agreements = |d: crate::Disagreement| {
-            vec![("observed-agreement", 1.0 - d.observed), ("chance-agreement", 1.0 - d.expected)]
-        };
-        self.disagreement()
-            .filter(|_| !matches!(self.metric, Metric::Custom(_)))
-            .map(agreements)
-            .unwrap_or_default()
+    /// The built-in distances run from 0 to 1 once normalised, so their complements are agreements.
+    fn parts(&self) -> Parts {
+        match self.disagreement() {
+            Some(disagreement) if !matches!(self.metric, Metric::Custom(_)) => {
+                Parts::of_agreement(1.0 - disagreement.observed, 1.0 - disagreement.expected)
+            }
+            _ => Parts::default(),
+        }
     }
 
     fn pair_sample(&self) -> Result<PairSample, Undefined> {
-        self.pairs()
+        if self.sampling().is_clustered() {
+            return Err(Undefined::MethodNotApplicable);
+        }
+        pair_bootstrap::sample(self.patterns(), &self.fit)
     }
 }

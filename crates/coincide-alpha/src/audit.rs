@@ -1,9 +1,10 @@
 //! The working behind an estimate, for checking it by hand.
 
 use coincide_coincidence::{MATRIX_VALUES, Tallies, TooLarge};
+use coincide_metrics::Metric;
 use ndarray::Array2;
 
-use crate::Alpha;
+use crate::alpha::Alpha;
 
 /// Observed and expected disagreement.
 ///
@@ -55,24 +56,23 @@ impl Alpha {
 
     /// Returns D_o and D_e, unless no unit is pairable.
     pub fn disagreement(&self) -> Option<Disagreement> {
-        let sums = Some(self.totals.sums).filter(|sums| sums.ratings > 0.0)?;
-        let (observed, expected) = (sums.observed / sums.ratings, sums.expected() / sums.ratings);
-        let raw = |distance| self.fit.distances.raw(distance);
+        let sums = self.fit.sums;
+        if sums.ratings == 0.0 {
+            return None;
+        }
+        let observed = sums.observed / sums.ratings;
+        let expected = sums.expected() / sums.ratings;
+        let raw = |distance| self.fit.distances().raw(distance);
         Some(Disagreement { observed, expected, observed_raw: raw(observed), expected_raw: raw(expected) })
     }
 
     /// Describes each value, in the order of the scale.
     pub fn categories(&self) -> Vec<CategoryAudit> {
-        let position = |value: usize| {
-            self.fit
-                .distances
-                .positions()
-                .map(|all| all[value])
-                .filter(|x| x.is_finite() && self.totals.sums.ratings > 0.0)
-        };
+        let positions = if self.fit.sums.ratings > 0.0 { self.fit.distances().positions() } else { None };
+        let position = |value: usize| positions.map(|all| all[value]).filter(|position| position.is_finite());
         let audit = |(value, ratings)| CategoryAudit {
             ratings: ratings as u64,
-            pairable: self.totals.marginals[value] as u64,
+            pairable: self.fit.marginals[value] as u64,
             position: position(value),
         };
         self.patterns().all_marginals().into_iter().enumerate().map(audit).collect()
@@ -80,21 +80,23 @@ impl Alpha {
 
     /// Describes one unit.
     pub fn unit(&self, unit: usize) -> UnitAudit {
-        let (data, pattern) = (self.tallies.ratings(), self.patterns().pattern_of(unit));
-        let (rows, ratings) = (data.assigned(unit), u64::from(self.patterns().sizes()[pattern]));
+        let data = self.tallies.ratings();
+        let pattern = self.patterns().pattern_of(unit);
+        let rows = data.assigned(unit);
+        let ratings = u64::from(self.patterns().sizes()[pattern]);
         let included = ratings >= 2 && data.frequency(unit) > 0;
         UnitAudit {
             rows,
             ratings,
             missing: rows - ratings,
             absent: (data.rater_count() as u64).saturating_sub(rows),
-            observed: included.then(|| self.fit.within[pattern] / ratings as f64),
+            observed: included.then(|| self.fit.within(pattern) / ratings as f64),
         }
     }
 
     /// Returns the normalised distance between two values of the scale.
     pub fn distance(&self, a: usize, b: usize) -> f64 {
-        self.fit.distances.between(a, b)
+        self.fit.distances().between(a, b)
     }
 
     /// Returns the distances between all values, in Krippendorff's own units. One that a float
@@ -103,15 +105,15 @@ impl Alpha {
     /// # Errors
     /// With more than 2,000 distinct values.
     pub fn distance_matrix(&self) -> Result<Array2<Option<f64>>, TooLarge> {
-        let values =
-            Some(self.totals.marginals.len()).filter(|&values| values <= MATRIX_VALUES).ok_or(TooLarge)?;
+        let values = self.fit.marginals.len();
+        if values > MATRIX_VALUES {
+            return Err(TooLarge);
+        }
         let numbers = self.tallies.values().numbers;
         Ok(Array2::from_shape_fn((values, values), |(a, b)| match self.metric {
             // From the numbers, since positions collapse when the pairable ratings do not vary.
-            crate::Metric::Interval => {
-                Some((numbers[a] - numbers[b]).powi(2)).filter(|d| d.is_normal() || a == b)
-            }
-            _ => self.fit.distances.raw(self.distance(a, b)),
+            Metric::Interval => Some((numbers[a] - numbers[b]).powi(2)).filter(|d| d.is_normal() || a == b),
+            _ => self.fit.distances().raw(self.distance(a, b)),
         }))
     }
 }

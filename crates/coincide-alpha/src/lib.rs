@@ -14,16 +14,17 @@
 
 mod alpha;
 mod audit;
-mod moments;
-mod parts;
+mod definition;
+mod influence;
+mod pair_bootstrap;
 mod raters;
-mod totals;
-mod uncertainty;
+mod subsets;
+mod unit_moments;
 
 pub use alpha::Alpha;
 pub use audit::{CategoryAudit, Disagreement, UnitAudit};
 pub use coincide_coincidence::{Tallies, TooLarge};
-pub use coincide_inference::{Coefficient, Confidence, Interval, Sides, Statistic, Undefined};
+pub use coincide_inference::{Coefficient, Confidence, Interval, Sampling, Sides, Statistic, Undefined};
 pub use coincide_metrics::{Custom, Metric, MetricError};
 pub use coincide_ratings::{Builder, Ratings, Scale};
 pub use raters::{Edit, Edited};

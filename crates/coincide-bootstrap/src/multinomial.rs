@@ -24,7 +24,8 @@ pub struct Multinomial {
 impl Multinomial {
     /// Prepares the draws.
     pub fn new(frequencies: &[u64]) -> Self {
-        let (mut common, mut rare) = (Vec::new(), Vec::new());
+        let mut common = Vec::new();
+        let mut rare = Vec::new();
         for (pattern, &frequency) in frequencies.iter().enumerate() {
             if frequency >= COMMON {
                 common.push((pattern, frequency));
@@ -50,7 +51,9 @@ impl Multinomial {
     /// # Panics
     /// If `frequencies` is shorter than the population's. It must not be longer either.
     pub fn draw(&self, mut draws: u64, rng: &mut ChaCha8Rng, frequencies: &mut [u64]) {
-        let (mut remaining, many) = (self.units, draws / COMMON > self.units);
+        let mut remaining = self.units;
+        // With so many draws, every unit is as good as common.
+        let many = draws / COMMON > self.units;
         if many || !self.all_distinct {
             frequencies.fill(0);
         }
@@ -66,7 +69,9 @@ impl Multinomial {
             frequencies[pattern] = share(frequency, rng);
         }
         if many {
-            self.rare.iter().for_each(|&pattern| frequencies[pattern as usize] += share(1, rng));
+            for &pattern in &self.rare {
+                frequencies[pattern as usize] += share(1, rng);
+            }
             return;
         }
         // Blocks are powers of two, so that a slice of random bits is an exactly uniform index.
@@ -74,7 +79,8 @@ impl Multinomial {
         while !rest.is_empty() {
             let block;
             (block, rest) = rest.split_at(1 << rest.len().ilog2().min(BLOCK_BITS));
-            let (taken, first) = (share(block.len() as u64, rng), block[0] as usize);
+            let taken = share(block.len() as u64, rng);
+            let first = block[0] as usize;
             if self.all_distinct {
                 // Cleared only now, so that the block is in the cache when it is drawn into.
                 frequencies[first..first + block.len()].fill(0);
@@ -95,8 +101,12 @@ impl Multinomial {
 fn scatter(count: u64, rng: &mut ChaCha8Rng, mut take: impl FnMut(usize)) {
     const PER_WORD: u64 = (u64::BITS / BLOCK_BITS) as u64;
     let mut take_from = |word: u64, count: u64| {
-        (0..count as u32).for_each(|slice| take((word >> (slice * BLOCK_BITS)) as usize))
+        for slice in 0..count as u32 {
+            take((word >> (slice * BLOCK_BITS)) as usize);
+        }
     };
-    (0..count / PER_WORD).for_each(|_| take_from(rng.next_u64(), PER_WORD));
+    for _ in 0..count / PER_WORD {
+        take_from(rng.next_u64(), PER_WORD);
+    }
     take_from(rng.next_u64(), count % PER_WORD);
 }

@@ -1,8 +1,8 @@
 //! A bootstrap distribution and its intervals, after Davison and Hinkley (1997), chapter 5.
 
-use coincide_inference::intervals::{informative, jackknife_influence};
+use coincide_inference::intervals::informative;
 use coincide_inference::tails::{normal_critical, normal_upper};
-use coincide_inference::{Bounds, Confidence, Interval, Statistic, Undefined, weighted};
+use coincide_inference::{Bounds, Confidence, Interval, Statistic, Undefined, jackknife, weighted};
 
 /// The values of a statistic in each resample.
 ///
@@ -14,8 +14,16 @@ pub struct Replicates {
     values: Vec<Option<f64>>,
     sorted: Vec<f64>,
     bounds: Bounds,
-    /// The estimate's standard error, and the sorted studentized replicates.
-    pivots: Option<(f64, Vec<f64>)>,
+    pivots: Option<Pivots>,
+}
+
+/// What the bootstrap-t interval needs.
+#[derive(Debug, Clone, PartialEq)]
+struct Pivots {
+    /// The estimate's.
+    standard_error: f64,
+    /// `(replicate - estimate) / the replicate's standard error`, ascending.
+    sorted: Vec<f64>,
 }
 
 impl Replicates {
@@ -31,7 +39,7 @@ impl Replicates {
             Some(((*value)? - self.estimate) / informative(error?).ok()?)
         };
         let pivots = sorted(self.values.iter().zip(of_replicates).filter_map(pivot));
-        Self { pivots: Some((of_estimate, pivots)), ..self }
+        Self { pivots: Some(Pivots { standard_error: of_estimate, sorted: pivots }), ..self }
     }
 
     /// Returns the estimate from the observed units.
@@ -57,7 +65,7 @@ impl Replicates {
     /// Counts the replicates that [`Replicates::studentized`] leaves out: those that are undefined
     /// or have no positive standard error.
     pub fn unstudentized(&self) -> usize {
-        self.values.len() - self.pivots.as_ref().map_or(0, |(_, pivots)| pivots.len())
+        self.values.len() - self.pivots.as_ref().map_or(0, |pivots| pivots.sorted.len())
     }
 
     /// Returns the share of the defined replicates that lie below `threshold`.
@@ -84,12 +92,19 @@ impl Replicates {
         let count = varied(&self.sorted)?.len() as f64;
         let mean = self.sorted.iter().sum::<f64>() / count;
         let variance = self.sorted.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
-        let (centre, reach) =
-            (2.0 * self.estimate - mean, normal_critical(confidence.tail()) * variance.sqrt());
-        Ok(confidence.interval(centre - reach, centre + reach, self.bounds))
+        let bias = mean - self.estimate;
+        let half_width = normal_critical(confidence.tail()) * variance.sqrt();
+        Ok(confidence.interval(
+            self.estimate - bias - half_width,
+            self.estimate - bias + half_width,
+            self.bounds,
+        ))
     }
 
     /// Returns Efron's (1987) bias-corrected and accelerated interval; see [`acceleration`].
+    ///
+    /// The limit for a normal quantile z is the replicates' quantile at `Φ(z0 + (z0 + z) / (1 - a (z0 + z)))`,
+    /// where the bias z0 is the normal quantile of the share of the replicates below the estimate.
     ///
     /// # Errors
     /// Also if every replicate lies on one side of the estimate.
@@ -106,25 +121,27 @@ impl Replicates {
         Ok(confidence.interval(limit(-z), limit(z), self.bounds))
     }
 
-    /// Returns the bootstrap-t interval.
+    /// Returns the bootstrap-t interval: the estimate less its standard error times the pivots' quantiles.
     ///
     /// # Errors
     /// Also if the replicates were drawn without their standard errors.
     pub fn studentized(&self, confidence: Confidence) -> Result<Interval, Undefined> {
-        let (error, pivots) = self.pivots.as_ref().ok_or(Undefined::MethodNotApplicable)?;
-        let error = informative(*error)?;
-        let (low, high) = quantiles(pivots, confidence)?;
+        let pivots = self.pivots.as_ref().ok_or(Undefined::MethodNotApplicable)?;
+        let error = informative(pivots.standard_error)?;
+        let (low, high) = quantiles(&pivots.sorted, confidence)?;
         Ok(confidence.interval(self.estimate - error * high, self.estimate - error * low, self.bounds))
     }
 }
 
-/// Returns the acceleration for [`Replicates::bca`]: a sixth of the skewness of the jackknife values.
+/// Returns the acceleration for [`Replicates::bca`]: `Σ l³ / (6 (Σ l²)^(3/2))`, over the jackknife's
+/// influences l of the units or clusters.
 ///
 /// # Errors
 /// If the statistic is undefined, or the same without any one unit.
 pub fn acceleration(statistic: &(impl Statistic + ?Sized)) -> Result<f64, Undefined> {
-    let frequencies = statistic.frequencies();
-    let influence = jackknife_influence(statistic, frequencies)?;
+    let sampled = statistic.sampling().apply(statistic)?;
+    let frequencies = sampled.frequencies();
+    let influence = jackknife::influence(&sampled)?;
     let moment =
         |power| weighted(frequencies).map(|(pattern, f)| f * influence[pattern].powi(power)).sum::<f64>();
     Ok(moment(3) / (6.0 * informative(moment(2).sqrt())?.powi(3)))
@@ -152,6 +169,7 @@ fn quantile(sorted: &[f64], p: f64) -> f64 {
     if rank == 0 || rank >= sorted.len() {
         return sorted[rank.clamp(1, sorted.len()) - 1];
     }
-    let (below, above) = (normal_critical(rank as f64 / slots), normal_critical((rank + 1) as f64 / slots));
+    let below = normal_critical(rank as f64 / slots);
+    let above = normal_critical((rank + 1) as f64 / slots);
     sorted[rank - 1] + (normal_critical(p) - below) / (above - below) * (sorted[rank] - sorted[rank - 1])
 }

@@ -83,15 +83,15 @@ impl Bootstrap {
         self.seed
     }
 
-    /// Resamples the units that `statistic` uses.
+    /// Resamples the units that `statistic` uses, or whole clusters if they were sampled so.
     ///
     /// # Errors
-    /// If the estimate is undefined, or rests on fewer than two units.
+    /// If the estimate is undefined, or rests on fewer than two units or clusters.
     pub fn resample(&self, statistic: &(impl Statistic + ?Sized)) -> Result<Replicates, Undefined> {
-        let estimate = statistic.estimate()?;
-        let values =
-            self.each(statistic.frequencies(), |frequencies| statistic.evaluate(frequencies).ok())?;
-        Ok(Replicates::new(estimate, values, statistic.bounds()))
+        let sampled = statistic.sampling().apply(statistic)?;
+        let estimate = sampled.estimate()?;
+        let values = self.each(sampled.frequencies(), |drawn| sampled.evaluate(drawn).ok())?;
+        Ok(Replicates::new(estimate, values, sampled.bounds()))
     }
 
     /// Draws the same replicates as [`Bootstrap::resample`], each with its standard error, which
@@ -103,10 +103,12 @@ impl Bootstrap {
         &self,
         statistic: &(impl Statistic + ?Sized),
     ) -> Result<Replicates, Undefined> {
-        let (estimate, error) = (statistic.estimate()?, statistic.standard_error(statistic.frequencies())?);
-        let both = |f: &[u64]| (statistic.evaluate(f).ok(), statistic.standard_error(f).ok());
-        let (values, errors) = self.each(statistic.frequencies(), both)?.into_iter().unzip();
-        Ok(Replicates::new(estimate, values, statistic.bounds()).with_errors(error, errors))
+        let sampled = statistic.sampling().apply(statistic)?;
+        let estimate = sampled.estimate()?;
+        let standard_error = sampled.standard_error()?;
+        let both = |drawn: &[u64]| (sampled.evaluate(drawn).ok(), sampled.refit(drawn).standard_error().ok());
+        let (values, errors) = self.each(sampled.frequencies(), both)?.into_iter().unzip();
+        Ok(Replicates::new(estimate, values, sampled.bounds()).with_errors(standard_error, errors))
     }
 
     /// Runs Krippendorff's bootstrap, which draws pairs of ratings as if they were independent and
@@ -114,13 +116,16 @@ impl Bootstrap {
     ///
     /// # Errors
     /// With fewer than two pairs.
-    pub fn resample_pairs(&self, estimate: f64, pairs: &PairSample) -> Result<Replicates, Undefined> {
-        let values = self.run(&pairs.frequencies, |multinomial, rng, drawn| {
-            let batch = |&(count, weight): &(u64, f64)| {
-                multinomial.draw(count, rng, drawn);
-                weight * weighted(drawn).map(|(pair, f)| f * pairs.losses[pair]).sum::<f64>()
-            };
-            Some((1.0 - pairs.draws.iter().map(batch).sum::<f64>()).max(-1.0))
+    pub fn resample_pairs(&self, estimate: f64, sample: &PairSample) -> Result<Replicates, Undefined> {
+        let values = self.run(&sample.frequencies, |multinomial, rng, drawn| {
+            let mut loss = 0.0;
+            for batch in &sample.batches {
+                multinomial.draw(batch.pairs, rng, drawn);
+                loss += batch.weight
+                    * weighted(drawn).map(|(pair, count)| count * sample.losses[pair]).sum::<f64>();
+            }
+            // As in his algorithm, a replicate stops at -1.
+            Some((1.0 - loss).max(-1.0))
         })?;
         Ok(Replicates::new(estimate, values, Bounds::CORRELATION))
     }

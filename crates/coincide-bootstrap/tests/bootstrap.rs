@@ -2,18 +2,36 @@
 #![allow(clippy::unwrap_used, reason = "a test may panic")]
 
 use coincide_bootstrap::{Bootstrap, Confidence, Replicates, Sides, Statistic, Undefined, acceleration};
-use coincide_inference::{Bounds, PairSample, weighted};
+use coincide_inference::{Bounds, PairBatch, PairSample, Sampling, weighted_mean};
 
-struct Mean(Vec<f64>, Vec<u64>);
+struct Mean {
+    values: Vec<f64>,
+    frequencies: Vec<u64>,
+    clusters: Option<Vec<u32>>,
+}
+
+impl Mean {
+    fn new(values: Vec<f64>, frequencies: Vec<u64>) -> Self {
+        Self { values, frequencies, clusters: None }
+    }
+}
 
 impl Statistic for Mean {
     fn frequencies(&self) -> &[u64] {
-        &self.1
+        &self.frequencies
     }
 
     fn evaluate(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
-        Ok(weighted(frequencies).map(|(p, f)| f * self.0[p]).sum::<f64>()
-            / frequencies.iter().sum::<u64>() as f64)
+        let mean = weighted_mean(frequencies, |pattern| self.values[pattern]);
+        if mean.is_nan() { Err(Undefined::TooFewUnits) } else { Ok(mean) }
+    }
+
+    fn sampling(&self) -> Sampling {
+        Sampling::new(
+            self.values.len(),
+            Some(self.frequencies.clone().into()),
+            self.clusters.clone().map(Into::into),
+        )
     }
 }
 
@@ -25,16 +43,16 @@ fn fixture(name: &str) -> impl Iterator<Item = Vec<f64>> {
 /// Common patterns, several blocks of rare ones, and some that never occur.
 fn mixed() -> Mean {
     let frequencies = (0..6000).map(|i| if i % 1000 == 0 { 900 } else { i % 4 }).collect();
-    Mean((0..6000).map(f64::from).collect(), frequencies)
+    Mean::new((0..6000).map(f64::from).collect(), frequencies)
 }
 
 #[test]
 fn given_the_same_replicates_the_limits_are_those_of_boot_ci() {
     let line = |name| fixture(name).next().unwrap();
     let defined = |name| line(name).into_iter().map(Some).collect();
-    let mean = Mean(line("data"), vec![1; 15]);
+    let mean = Mean::new(line("data"), vec![1; 15]);
     let replicates = Replicates::new(mean.estimate().unwrap(), defined("replicates"), Bounds::NONE)
-        .with_errors(mean.standard_error(&mean.1).unwrap(), defined("errors"));
+        .with_errors(mean.standard_error().unwrap(), defined("errors"));
     assert_eq!(fixture("limits").count(), 4);
     for expected in fixture("limits") {
         let level = Confidence::new(expected[0], Sides::TwoSided).unwrap();
@@ -59,8 +77,9 @@ fn given_the_same_replicates_the_limits_are_those_of_boot_ci() {
 fn a_one_sided_limit_is_one_end_of_the_wider_tailed_interval() {
     let replicates = Bootstrap::default().resample(&mixed()).unwrap();
     let basic = |level, sides| replicates.basic(Confidence::new(level, sides).unwrap()).unwrap();
-    let (both, lower, upper) =
-        (basic(0.9, Sides::TwoSided), basic(0.95, Sides::Lower), basic(0.95, Sides::Upper));
+    let both = basic(0.9, Sides::TwoSided);
+    let lower = basic(0.95, Sides::Lower);
+    let upper = basic(0.95, Sides::Upper);
     assert!((lower.lower - both.lower).abs() + (upper.upper - both.upper).abs() < 1e-9);
     assert_eq!((upper.lower, lower.upper), (f64::NEG_INFINITY, f64::INFINITY));
 }
@@ -68,12 +87,31 @@ fn a_one_sided_limit_is_one_end_of_the_wider_tailed_interval() {
 #[test]
 fn replicates_have_the_mean_and_spread_of_a_multinomial() {
     let mean = mixed();
-    let (estimate, error) = (mean.estimate().unwrap(), mean.standard_error(&mean.1).unwrap());
+    let estimate = mean.estimate().unwrap();
+    let error = mean.standard_error().unwrap();
     let replicates = Bootstrap::new(4000, 3).unwrap().resample(&mean).unwrap();
     let moment = |power| {
         replicates.sorted().iter().map(|v| ((v - estimate) / error).powi(power)).sum::<f64>() / 4000.0
     };
     assert!(moment(1).abs() < 0.06 && (moment(2) - 1.0).abs() < 0.08, "{} {}", moment(1), moment(2));
+}
+
+#[test]
+fn clusters_of_copies_are_drawn_as_the_units_that_they_copy() {
+    let values = fixture("data").next().unwrap();
+    let plain = Mean::new(values.clone(), vec![1; values.len()]);
+    let copies = Mean {
+        clusters: Some((0..30).map(|unit| unit % 15).collect()),
+        ..Mean::new(values.repeat(2), vec![1; 30])
+    };
+    let lower_limits = |mean: &Mean| {
+        let replicates = Bootstrap::default().resample_with_errors(mean).unwrap();
+        let bca = replicates.bca(Confidence::default(), acceleration(mean).unwrap());
+        [replicates.percentile(Confidence::default()), bca].map(|interval| interval.unwrap().lower)
+    };
+    for (got, wanted) in lower_limits(&copies).into_iter().zip(lower_limits(&plain)) {
+        assert!((got - wanted).abs() < 1e-9, "{got} against {wanted}");
+    }
 }
 
 #[test]
@@ -93,24 +131,25 @@ fn undefined_replicates_are_counted_and_equal_ones_give_a_reason() {
     let replicates = Replicates::new(1.0, vec![Some(1.0), None, Some(1.0)], Bounds::CORRELATION);
     assert_eq!((replicates.undefined(), replicates.share_below(1.5)), (1, Some(1.0)));
     assert_eq!(replicates.percentile(Confidence::default()), Err(Undefined::NoSamplingVariation));
-    assert_eq!(Bootstrap::default().resample(&Mean(vec![1.0], vec![1])), Err(Undefined::TooFewUnits));
+    assert_eq!(Bootstrap::default().resample(&Mean::new(vec![1.0], vec![1])), Err(Undefined::TooFewUnits));
     assert!(Bootstrap::new(0, 1).is_err() && Bootstrap::new(usize::MAX, 1).is_err());
 }
 
 #[test]
 fn drawn_pairs_give_a_binomial_loss_that_stops_at_minus_one() {
-    let resample = |draws| {
-        let pairs = PairSample { losses: vec![0.0, 2.0], frequencies: vec![30, 10], draws };
+    let resample = |batches| {
+        let pairs = PairSample { losses: vec![0.0, 2.0], frequencies: vec![30, 10], batches };
         Bootstrap::new(4000, 5).unwrap().resample_pairs(0.5, &pairs).unwrap()
     };
     // Each pair's loss has mean 1/2 and variance 3/4.
-    let replicates = resample(vec![(30, 0.02), (10, 0.04)]);
+    let replicates =
+        resample(vec![PairBatch { pairs: 30, weight: 0.02 }, PairBatch { pairs: 10, weight: 0.04 }]);
     let moment =
         |power| replicates.sorted().iter().map(|value| (value - 0.5).powi(power)).sum::<f64>() / 4000.0;
     let variance = 0.75 * (30.0 * 0.02 * 0.02 + 10.0 * 0.04 * 0.04);
     assert!(moment(1).abs() < 0.01 && (moment(2) / variance - 1.0).abs() < 0.08);
     assert_eq!(replicates.estimate(), 0.5);
-    assert_eq!(resample(vec![(40, 1.0)]).sorted()[2000], -1.0);
+    assert_eq!(resample(vec![PairBatch { pairs: 40, weight: 1.0 }]).sorted()[2000], -1.0);
 }
 
 #[test]

@@ -18,11 +18,3 @@ pub use cross_table::{CrossCell, CrossTable, Margin};
 pub use patterns::Patterns;
 pub use rater_patterns::RaterPatterns;
 pub use tallies::Tallies;
-/// Fills a cell without holding its lock while computing. A thread of the pool that waits for its
-/// subtasks takes up other tasks, and one of those might ask for the same cell.
-pub fn cached<T>(cell: &std::sync::OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
-    cell.get().unwrap_or_else(|| {
-        let value = compute();
-        cell.get_or_init(|| value)
-    })
-}

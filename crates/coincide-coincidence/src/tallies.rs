@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use coincide_inference::Sampling;
 use coincide_metrics::Values;
 use coincide_ratings::Ratings;
 use once_cell::race::OnceBox;
@@ -43,6 +44,12 @@ impl Tallies {
     /// Returns the ratings.
     pub fn ratings(&self) -> &Ratings {
         &self.0.ratings
+    }
+
+    /// Returns how the ratings' units were sampled.
+    pub fn sampling(&self) -> Sampling {
+        let design = self.ratings().design();
+        Sampling::new(design.units.len(), design.frequencies.clone(), design.clusters.clone())
     }
 
     /// Returns the scale in the form that a metric is fitted to.

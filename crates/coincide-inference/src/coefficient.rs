@@ -2,35 +2,84 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Clusters, Confidence, Interval, Statistic, Undefined, tails};
+use crate::{Confidence, Interval, Sampling, SamplingUnits, Statistic, Undefined, tails};
 
 /// A statistic that knows its sample, its default interval and its test.
 pub trait Coefficient: Statistic {
     /// Counts what the coefficient used.
     fn sample(&self) -> Sample;
 
-    /// Returns the pattern that a unit of the ratings shows, as an index into the frequencies.
-    fn pattern_of(&self, unit: usize) -> usize;
-
     /// Names the method of [`Coefficient::interval`].
     fn method(&self) -> Method;
 
     /// Returns the default confidence interval. It uses no random numbers.
-    fn interval(&self, confidence: Confidence, clusters: Option<&Clusters>) -> Result<Interval, Undefined>;
+    ///
+    /// With `None`, the units are taken as the ratings say they were sampled, clusters included.
+    fn interval(&self, confidence: Confidence, sampling: Option<&Sampling>) -> Result<Interval, Undefined> {
+        let units = sampling.unwrap_or(&self.sampling()).units_of(self)?;
+        self.interval_over(&units, confidence)
+    }
 
-    /// Returns the customary test of no agreement, where there is one. It assumes independent units.
+    /// Computes [`Coefficient::interval`], once the sampling is known in terms of the patterns.
+    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined>;
+
+    /// Returns the customary test of no agreement. With clusters there is none, as each such test takes
+    /// the units to be independent.
     fn test(&self) -> Option<Test> {
+        if self.sampling().is_clustered() { None } else { self.independent_test() }
+    }
+
+    /// Returns that test as if the units were sampled one by one, where the coefficient has one.
+    fn independent_test(&self) -> Option<Test> {
         None
     }
 
-    /// Returns the named quantities that the estimate is made of, such as `chance-agreement`.
-    fn parts(&self) -> Vec<(&'static str, f64)> {
-        Vec::new()
+    /// Returns the quantities that the estimate is made of.
+    fn parts(&self) -> Parts {
+        Parts::default()
     }
 
     /// Returns the pairs of ratings that Krippendorff's bootstrap draws from.
     fn pair_sample(&self) -> Result<PairSample, Undefined> {
         Err(Undefined::MethodNotApplicable)
+    }
+}
+
+/// The quantities that an estimate is made of. Each coefficient has a few of them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Parts {
+    /// p_e: the agreement by chance, for alpha and the kappas.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chance_agreement: Option<f64>,
+    /// The mean Spearman correlation of the pairs of raters, for Kendall's W.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_spearman: Option<f64>,
+    /// p_a: the observed agreement, for alpha and the kappas.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observed_agreement: Option<f64>,
+    /// The variance of the raters, for a two-way intraclass correlation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rater_variance: Option<f64>,
+    /// The residual variance, for an intraclass correlation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub residual_variance: Option<f64>,
+    /// k: the scores in an average, for an intraclass correlation of averages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores_averaged: Option<f64>,
+    /// The variance of the units, for an intraclass correlation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit_variance: Option<f64>,
+}
+
+impl Parts {
+    /// The parts of a chance-corrected agreement. One that is not finite is absent.
+    pub fn of_agreement(observed: f64, chance: f64) -> Self {
+        Self {
+            observed_agreement: observed.is_finite().then_some(observed),
+            chance_agreement: chance.is_finite().then_some(chance),
+            ..Self::default()
+        }
     }
 }
 
@@ -53,7 +102,7 @@ pub struct Sample {
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
-    /// This project's jackknife with two pseudo-units; see [`crate::Shares`].
+    /// This project's jackknife with two pseudo-units; see [`crate::smoothed`].
     SmoothedJackknife,
     /// From the F distribution of a ratio of mean squares.
     F,
@@ -120,6 +169,15 @@ pub struct PairSample {
     pub losses: Vec<f64>,
     /// How many pairs of each kind were observed.
     pub frequencies: Vec<u64>,
-    /// Batches of draws: how many pairs to draw, and the weight of each.
-    pub draws: Vec<(u64, f64)>,
+    /// The draws that make one replicate.
+    pub batches: Vec<PairBatch>,
+}
+
+/// Draws of pairs that share one weight.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PairBatch {
+    /// How many pairs to draw.
+    pub pairs: u64,
+    /// The weight of each.
+    pub weight: f64,
 }

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// An estimate may lie this far beyond a bound by rounding alone.
+const ROUNDING: f64 = 1e-9;
+
 /// Which limits an interval estimates.
 #[derive(
     Debug,
@@ -107,7 +110,7 @@ impl Bounds {
 
     /// Opens the lower end if `estimate` lies below it, as a weighted kappa can.
     pub fn admitting(self, estimate: f64) -> Self {
-        if estimate < self.lowest - 1e-9 { Self { lowest: f64::NEG_INFINITY, ..self } } else { self }
+        if estimate < self.lowest - ROUNDING { Self { lowest: f64::NEG_INFINITY, ..self } } else { self }
     }
 }
 

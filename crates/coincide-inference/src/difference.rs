@@ -1,22 +1,12 @@
 //! The uncertainty of a difference between two estimates.
 
 use crate::intervals::informative;
-use crate::{Bounds, Confidence, Interval, Sides, Statistic, Undefined, tails};
+use crate::{Bounds, Confidence, Interval, Sides, Undefined, tails};
 
-/// Returns how far a statistic moves without one unit of each pattern; 0 for a pattern it does not use.
-///
-/// # Errors
-/// If the statistic is undefined, or has no leave-one-out values.
-pub fn shifts(statistic: &(impl Statistic + ?Sized)) -> Result<Vec<f64>, Undefined> {
-    let (estimate, frequencies) = (statistic.estimate()?, statistic.frequencies());
-    if frequencies.iter().sum::<u64>() < 2 {
-        return Err(Undefined::TooFewUnits);
-    }
-    let shift = |(without, &frequency): (Option<f64>, &u64)| {
-        without.filter(|_| frequency > 0).map_or(0.0, |value| value - estimate)
-    };
-    Ok(statistic.leave_one_out(frequencies)?.into_iter().zip(frequencies).map(shift).collect())
-}
+/// Degrees of freedom are rounded to one part in this, so that a single sample gives exactly its own.
+const DF_PRECISION: f64 = 1e6;
+/// A known variance has infinitely many. With this many, Student's t is as good as normal.
+const MOST_DF: f64 = 1e8;
 
 /// A difference with its jackknife variance, summed over independent samples of units or clusters.
 ///
@@ -26,7 +16,7 @@ pub struct Difference {
     estimate: f64,
     variance: f64,
     /// The sum over the samples of `variance² / df`, for Welch's degrees of freedom.
-    spread: f64,
+    welch_denominator: f64,
     /// The jackknife's estimate of the bias.
     bias: f64,
 }
@@ -34,20 +24,24 @@ pub struct Difference {
 impl Difference {
     /// Starts from the difference itself.
     pub fn new(estimate: f64) -> Self {
-        Self { estimate, variance: 0.0, spread: 0.0, bias: 0.0 }
+        Self { estimate, variance: 0.0, welch_denominator: 0.0, bias: 0.0 }
     }
 
     /// Adds a sample of `units`, given as `(shift, frequency)`: how far the difference moves without
     /// one of them. Units that are not listed do not move it.
     pub fn with_sample(mut self, shifts: impl IntoIterator<Item = (f64, f64)>, units: f64) -> Self {
-        let (sum, squares) = shifts
-            .into_iter()
-            .fold((0.0, 0.0), |(sum, squares), (shift, f)| (sum + f * shift, squares + f * shift * shift));
+        let mut sum = 0.0;
+        let mut squares = 0.0;
+        for (shift, frequency) in shifts {
+            sum += frequency * shift;
+            squares += frequency * shift * shift;
+        }
         if units > 1.0 {
+            // (n - 1)/n Σ (shift - mean shift)², and (n - 1) × mean shift.
             let variance = (units - 1.0) / units * (squares - sum * sum / units).max(0.0);
             self.variance += variance;
             self.bias += (units - 1.0) / units * sum;
-            self.spread += variance * variance / (units - 1.0);
+            self.welch_denominator += variance * variance / (units - 1.0);
         }
         self
     }
@@ -58,12 +52,13 @@ impl Difference {
     /// by a small-sample term that hardly varies, and would otherwise always seem to differ.
     pub fn allowing_for_bias(self) -> Self {
         let variance = self.variance + self.bias * self.bias;
-        let spread = if self.variance > 0.0 {
-            self.spread * (variance / self.variance).powi(2)
+        // The degrees of freedom stay as they were. A bias without a variance has one.
+        let welch_denominator = if self.variance > 0.0 {
+            self.welch_denominator * (variance / self.variance).powi(2)
         } else {
             variance * variance
         };
-        Self { variance, spread, bias: 0.0, ..self }
+        Self { variance, welch_denominator, bias: 0.0, ..self }
     }
 
     /// Adds a variance that is taken as known.
@@ -84,9 +79,10 @@ impl Difference {
         informative(self.variance.sqrt())
     }
 
+    /// The Welch-Satterthwaite equation: `(Σ v)² / Σ (v² / df)`.
     fn df(&self) -> f64 {
-        // Rounded, so that one sample gives exactly its own.
-        (1e6 * self.variance * self.variance / self.spread).round().min(1e14) / 1e6
+        let df = self.variance * self.variance / self.welch_denominator;
+        ((df * DF_PRECISION).round() / DF_PRECISION).min(MOST_DF)
     }
 
     /// Returns Student's interval.
@@ -94,8 +90,8 @@ impl Difference {
     /// # Errors
     /// As [`Difference::standard_error`].
     pub fn interval(&self, confidence: Confidence) -> Result<Interval, Undefined> {
-        let reach = self.standard_error()? * tails::t_critical(confidence.tail(), self.df());
-        Ok(confidence.interval(self.estimate - reach, self.estimate + reach, Bounds::NONE))
+        let half_width = self.standard_error()? * tails::t_critical(confidence.tail(), self.df());
+        Ok(confidence.interval(self.estimate - half_width, self.estimate + half_width, Bounds::NONE))
     }
 
     /// Returns the p-value for no difference. With a lower limit alone, the alternative is a positive one.

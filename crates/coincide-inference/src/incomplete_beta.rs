@@ -4,6 +4,13 @@ use std::f64::consts::TAU;
 
 use statrs::function::gamma::ln_gamma;
 
+/// From here, four terms of Stirling's series are right to the last digits.
+const STIRLING_SERIES_FROM: f64 = 20.0;
+/// The continued fraction needs about the square root of a + b terms at worst.
+const MOST_TERMS: u32 = 1_000_000;
+/// It stops at a factor this near to 1.
+const TOLERANCE: f64 = 1e-15;
+
 /// The beta distribution at one point x.
 pub(crate) struct BetaTails {
     /// The probability above x.
@@ -18,6 +25,7 @@ impl BetaTails {
         if !(a > 0.0 && b > 0.0 && x >= 0.0 && (a + b).is_finite()) {
             return Self { upper: f64::NAN, kernel: f64::NAN };
         }
+        // How far x lies below the mean, times a + b.
         let excess = a * y - b * x;
         let kernel = kernel(x, y, a, b, excess);
         // The fraction converges quickly only on the near side of the mean.
@@ -41,8 +49,9 @@ fn kernel(x: f64, y: f64, a: f64, b: f64, excess: f64) -> f64 {
     (a / n * b / TAU).sqrt() * (stirling_error(n) - stirling_error(a) - stirling_error(b) - deviance).exp()
 }
 
+/// Returns `ln Γ(z)` less Stirling's approximation to it.
 fn stirling_error(z: f64) -> f64 {
-    if z < 20.0 {
+    if z < STIRLING_SERIES_FROM {
         return ln_gamma(z) - ((z - 0.5) * z.ln() - z + 0.5 * TAU.ln());
     }
     let w = 1.0 / (z * z);
@@ -52,15 +61,16 @@ fn stirling_error(z: f64) -> f64 {
 /// The continued fraction of DiDonato and Morris (1992), by Lentz's method.
 fn fraction(x: f64, a: f64, b: f64, excess: f64) -> f64 {
     let mut value = a * (excess + 1.0) / (a + 1.0);
-    let (mut c, mut d) = (value, 0.0);
-    for m in (1..1_000_000).map(f64::from) {
+    let mut c = value;
+    let mut d = 0.0;
+    for m in (1..MOST_TERMS).map(f64::from) {
         let middle = m * (b - m) * x / (a + 2.0 * m - 1.0);
         let numerator = middle * (a + m - 1.0) * (a + b + m - 1.0) * x / (a + 2.0 * m - 1.0);
         let denominator = m + middle + (a + m) * (excess + 1.0 + m * (2.0 - x)) / (a + 2.0 * m + 1.0);
         d = 1.0 / (denominator + numerator * d);
         c = denominator + numerator / c;
         value *= c * d;
-        if (c * d - 1.0).abs() < 1e-15 {
+        if (c * d - 1.0).abs() < TOLERANCE {
             break;
         }
     }

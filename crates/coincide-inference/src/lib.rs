@@ -1,5 +1,5 @@
-//! What every estimate is made of: result types, the [`Statistic`] trait, tail areas, and the
-//! intervals that need no random numbers.
+//! What every estimate is made of: result types, the [`Statistic`] trait, the [`Sampling`] of units,
+//! tail areas, and the intervals that need no random numbers.
 //!
 //! This crate knows no coefficient and no rating. It sees a sample as a list of patterns with
 //! frequencies, and a coefficient as a function of those frequencies.
@@ -10,15 +10,21 @@ mod confidence;
 mod difference;
 mod incomplete_beta;
 pub mod intervals;
-mod smoothed;
+pub mod jackknife;
+mod sampled;
+mod sampling;
+pub mod smoothed;
 mod statistic;
 pub mod tails;
 mod undefined;
+mod weights;
 
-pub use clusters::{Clustered, Clusters};
-pub use coefficient::{Coefficient, Method, PairSample, Sample, Test};
+pub use clusters::Clusters;
+pub use coefficient::{Coefficient, Method, PairBatch, PairSample, Parts, Sample, Test};
 pub use confidence::{Bounds, Confidence, ConfidenceError, Interval, Sides};
-pub use difference::{Difference, shifts};
-pub use smoothed::{Moments, Shares};
-pub use statistic::{Statistic, standard_error_of, weighted};
+pub use difference::Difference;
+pub use sampled::{Sampled, SamplingUnits};
+pub use sampling::{EffectiveSample, Sampling};
+pub use statistic::Statistic;
 pub use undefined::Undefined;
+pub use weights::{unit_count, weighted, weighted_mean};

@@ -1,43 +1,53 @@
 //! A statistic as a function of frequency-weighted units.
 
-use crate::{Bounds, Undefined};
+use crate::{Bounds, Sampling, Undefined, jackknife, weighted};
 
 /// A number computed from patterns of ratings, given how many units show each pattern.
 ///
-/// The estimate, a bootstrap replicate and a jackknife value differ only in the frequencies passed
-/// in, and a frequency of 2 equals a repeated unit. Every `frequencies` argument is as long as
+/// The estimate, a bootstrap replicate and a jackknife value differ only in the frequencies, and a
+/// frequency of 2 equals a repeated unit. A value of this type holds its fit to one set of frequencies,
+/// and [`Statistic::refit`] gives the fit to another. Every `frequencies` argument is as long as
 /// [`Statistic::frequencies`] and is zero wherever that is.
 ///
 /// ```
-/// use coincide_inference::{Statistic, Undefined, weighted};
+/// use coincide_inference::{Statistic, Undefined, weighted_mean};
 ///
-/// struct Mean(Vec<f64>, Vec<u64>);
+/// struct Mean {
+///     values: Vec<f64>,
+///     frequencies: Vec<u64>,
+/// }
 ///
 /// impl Statistic for Mean {
 ///     fn frequencies(&self) -> &[u64] {
-///         &self.1
+///         &self.frequencies
 ///     }
 ///     fn evaluate(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
-///         let total: f64 = weighted(frequencies).map(|(pattern, f)| f * self.0[pattern]).sum();
-///         Ok(total / frequencies.iter().sum::<u64>() as f64)
+///         Ok(weighted_mean(frequencies, |pattern| self.values[pattern]))
 ///     }
 /// }
 ///
-/// let mean = Mean(vec![1.0, 4.0], vec![2, 1]);
+/// let mean = Mean { values: vec![1.0, 4.0], frequencies: vec![2, 1] };
 /// assert_eq!(mean.estimate(), Ok(2.0));
-/// assert!((mean.standard_error(mean.frequencies())? - 1.0).abs() < 1e-12);
+/// assert!((mean.standard_error()? - 1.0).abs() < 1e-12);
 /// # Ok::<(), Undefined>(())
 /// ```
 pub trait Statistic: Send + Sync {
-    /// Returns how many observed units show each pattern; zero for a pattern the statistic cannot use.
+    /// Returns how many units show each pattern; zero for a pattern the statistic cannot use.
     fn frequencies(&self) -> &[u64];
 
-    /// Computes the statistic for the given frequencies.
+    /// Computes the statistic for other frequencies.
     fn evaluate(&self, frequencies: &[u64]) -> Result<f64, Undefined>;
 
-    /// Computes the statistic for the observed units.
+    /// Returns the statistic for its own frequencies.
     fn estimate(&self) -> Result<f64, Undefined> {
         self.evaluate(self.frequencies())
+    }
+
+    /// Fits the statistic to other frequencies, such as a resample's, for more than its value.
+    ///
+    /// The default knows only [`Statistic::evaluate`]. A type with a standard error of its own overrides it.
+    fn refit(&self, frequencies: &[u64]) -> Box<dyn Statistic + '_> {
+        Box::new(Reweighted { statistic: self, frequencies: frequencies.to_vec() })
     }
 
     /// Returns the range to which limits are clipped.
@@ -45,13 +55,24 @@ pub trait Statistic: Send + Sync {
         Bounds::NONE
     }
 
+    /// Returns how the units were sampled; by default, one by one. Every interval, standard error and
+    /// test follows it.
+    fn sampling(&self) -> Sampling {
+        Sampling::default()
+    }
+
+    /// Returns the pattern that a unit of [`Statistic::sampling`] shows, as an index into the frequencies.
+    fn pattern_of(&self, unit: usize) -> usize {
+        unit
+    }
+
     /// Returns, for each pattern, the statistic without one unit of it, or `None` if that has no value.
     ///
     /// The default recomputes from scratch. Coefficients subtract the unit from their sums instead.
-    fn leave_one_out(&self, frequencies: &[u64]) -> Result<Vec<Option<f64>>, Undefined> {
-        let mut fewer = frequencies.to_vec();
-        let mut values = vec![None; frequencies.len()];
-        for (pattern, _) in weighted(frequencies) {
+    fn leave_one_out(&self) -> Result<Vec<Option<f64>>, Undefined> {
+        let mut fewer = self.frequencies().to_vec();
+        let mut values = vec![None; fewer.len()];
+        for (pattern, _) in weighted(self.frequencies()) {
             fewer[pattern] -= 1;
             values[pattern] = self.evaluate(&fewer).ok();
             fewer[pattern] += 1;
@@ -61,37 +82,41 @@ pub trait Statistic: Send + Sync {
 
     /// Returns the influence of one unit of each pattern: n times the derivative of the statistic
     /// with respect to that pattern's frequency. The default is the jackknife's approximation.
-    fn influence(&self, frequencies: &[u64]) -> Result<Vec<f64>, Undefined> {
-        crate::intervals::jackknife_influence(self, frequencies)
+    fn influence(&self) -> Result<Vec<f64>, Undefined> {
+        jackknife::influence(self)
     }
 
-    /// Returns the large-sample standard error; by default, that of [`Statistic::influence`].
-    fn standard_error(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
-        standard_error_of(&self.influence(frequencies)?, frequencies)
+    /// Returns the large-sample standard error if the units were sampled one by one; by default, that
+    /// of [`Statistic::influence`].
+    fn independent_standard_error(&self) -> Result<f64, Undefined> {
+        jackknife::standard_error_of(&self.influence()?, self.frequencies())
+    }
+
+    /// Returns the large-sample standard error, over clusters if the units were sampled so.
+    fn standard_error(&self) -> Result<f64, Undefined> {
+        self.sampling().apply(self)?.independent_standard_error()
     }
 }
 
-/// Lists each pattern that occurs, with its frequency as a float.
-pub fn weighted(frequencies: &[u64]) -> impl Iterator<Item = (usize, f64)> + Clone + '_ {
-    // Through i64, which converts in one instruction.
-    frequencies.iter().enumerate().filter(|&(_, &f)| f > 0).map(|(pattern, &f)| (pattern, f as i64 as f64))
+struct Reweighted<'a, S: ?Sized> {
+    statistic: &'a S,
+    frequencies: Vec<u64>,
 }
 
-/// Returns `sqrt(Σ (g - mean g)² / (n (n - 1)))` over the units' influences g.
-pub fn standard_error_of(influence: &[f64], frequencies: &[u64]) -> Result<f64, Undefined> {
-    let n = frequencies.iter().sum::<u64>() as f64;
-    if n < 2.0 {
-        return Err(Undefined::TooFewUnits);
+impl<S: Statistic + ?Sized> Statistic for Reweighted<'_, S> {
+    fn frequencies(&self) -> &[u64] {
+        &self.frequencies
     }
-    Ok((centred_squares(influence, frequencies) / (n * (n - 1.0))).sqrt())
-}
 
-pub(crate) fn mean(values: &[f64], frequencies: &[u64]) -> f64 {
-    let (sum, n) = weighted(frequencies).fold((0.0, 0.0), |(sum, n), (p, f)| (sum + f * values[p], n + f));
-    sum / n
-}
+    fn evaluate(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
+        self.statistic.evaluate(frequencies)
+    }
 
-pub(crate) fn centred_squares(values: &[f64], frequencies: &[u64]) -> f64 {
-    let mean = mean(values, frequencies);
-    weighted(frequencies).map(|(p, f)| f * (values[p] - mean).powi(2)).sum()
+    fn refit(&self, frequencies: &[u64]) -> Box<dyn Statistic + '_> {
+        self.statistic.refit(frequencies)
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.statistic.bounds()
+    }
 }

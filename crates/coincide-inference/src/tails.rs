@@ -9,6 +9,8 @@ use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
 
 use crate::incomplete_beta::BetaTails;
 
+const AS_GOOD_AS_INFINITE_DF: f64 = 1e18;
+
 /// Returns the standard normal probability above `z`.
 pub fn normal_upper(z: f64) -> f64 {
     Normal::standard().sf(z)
@@ -29,7 +31,8 @@ pub fn chi_squared_upper(x: f64, df: f64) -> f64 {
 
 /// Returns the chi-squared value with probability `tail` above it.
 pub fn chi_squared_critical(tail: f64, df: f64) -> f64 {
-    df * f_critical(tail, df, 1e18)
+    // Chi-squared over its degrees of freedom is F with infinitely many in the denominator.
+    df * f_critical(tail, df, AS_GOOD_AS_INFINITE_DF)
 }
 
 /// Returns the probability of Student's t above `t`.
@@ -40,16 +43,26 @@ pub fn t_upper(t: f64, df: f64) -> f64 {
 
 /// Returns the t with probability `tail` above it.
 pub fn t_critical(tail: f64, df: f64) -> f64 {
+    #[derive(Clone, Copy)]
+    struct Quantile {
+        tail: f64,
+        df: f64,
+        t: f64,
+    }
     thread_local! {
         // The rows of a table nearly all ask for the same one.
-        static LAST: std::cell::Cell<[f64; 3]> = const { std::cell::Cell::new([f64::NAN; 3]) };
+        static LATEST: std::cell::Cell<Option<Quantile>> = const { std::cell::Cell::new(None) };
     }
-    if LAST.get()[..2] != [tail, df] {
-        LAST.set([tail, df, {
-            if tail > 0.5 { -t_critical(1.0 - tail, df) } else { f_critical(2.0 * tail, 1.0, df).sqrt() }
-        }]);
+    if let Some(latest) = LATEST.get()
+        && latest.tail == tail
+        && latest.df == df
+    {
+        return latest.t;
     }
-    LAST.get()[2]
+    // t² is F on 1 and df degrees of freedom.
+    let t = if tail > 0.5 { -t_critical(1.0 - tail, df) } else { f_critical(2.0 * tail, 1.0, df).sqrt() };
+    LATEST.set(Some(Quantile { tail, df, t }));
+    t
 }
 
 /// Returns the F probability above `f`.
@@ -68,14 +81,31 @@ pub fn f_critical(tail: f64, df1: f64, df2: f64) -> f64 {
     if tail == 0.0 {
         return f64::INFINITY;
     }
-    // Newton's method on the log of the tail against ln F, which is concave, inside a bracket.
-    let (mut low, mut high) = (-600.0, 600.0);
-    let mut log_f = (normal_critical(tail) * (2.0 / df1 + 2.0 / df2).sqrt()).min(2.0);
-    for _ in 0..200 {
+    solve_f(tail, df1, df2)
+}
+
+/// Runs Newton's method on the log of the tail against ln F, which is concave, inside a bracket.
+fn solve_f(tail: f64, df1: f64, df2: f64) -> f64 {
+    /// ln F stays where F, and its product with any degrees of freedom, is a float.
+    const WIDEST: f64 = 600.0;
+    /// With few degrees of freedom, Fisher's normal approximation would start far out in the tail.
+    const HIGHEST_START: f64 = 2.0;
+    /// Enough for bisection alone to reach the tolerance.
+    const MOST_STEPS: usize = 200;
+    const TOLERANCE: f64 = 1e-11;
+
+    let mut low = -WIDEST;
+    let mut high = WIDEST;
+    let mut log_f = (normal_critical(tail) * (2.0 / df1 + 2.0 / df2).sqrt()).min(HIGHEST_START);
+    for _ in 0..MOST_STEPS {
         let tails = f_tails(log_f.exp(), df1, df2);
-        *(if tails.upper > tail { &mut low } else { &mut high }) = log_f;
+        if tails.upper > tail {
+            low = log_f;
+        } else {
+            high = log_f;
+        }
         let step = (tails.upper / tail).ln() * tails.upper / tails.kernel;
-        if step.abs() < 1e-11 {
+        if step.abs() < TOLERANCE {
             return (log_f + step).exp();
         }
         log_f = if (low..high).contains(&(log_f + step)) { log_f + step } else { f64::midpoint(low, high) };
@@ -83,8 +113,8 @@ pub fn f_critical(tail: f64, df1: f64, df2: f64) -> f64 {
     log_f.exp()
 }
 
+/// `df1 F / (df1 F + df2)` has the beta distribution with parameters `df1 / 2` and `df2 / 2`.
 fn f_tails(f: f64, df1: f64, df2: f64) -> BetaTails {
-    let odds = f.max(0.0) * df1 / df2;
-    let odds = if f.is_nan() { f } else { odds };
+    let odds = if f <= 0.0 { 0.0 } else { f * df1 / df2 };
     BetaTails::at(1.0 / (1.0 + 1.0 / odds), 1.0 / (1.0 + odds), df1 / 2.0, df2 / 2.0)
 }

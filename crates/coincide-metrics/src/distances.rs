@@ -67,11 +67,15 @@ impl Distances {
         if count > PAIRWISE_VALUES {
             return Err(MetricError::TooManyValues { count, limit: PAIRWISE_VALUES });
         }
+        Ok(Self::of_pairs(count, between))
+    }
+
+    fn of_pairs(count: usize, between: Between) -> Self {
         if count > STORED_VALUES {
-            return Ok(Self::new(Shape::Pairwise(between)));
+            return Self::new(Shape::Pairwise(between));
         }
         let stored = Array2::from_shape_fn((count, count), |(a, b)| between(a, b));
-        Ok(Self::new(Shape::Pairwise(Arc::new(move |a, b| stored[[a, b]]))))
+        Self::new(Shape::Pairwise(Arc::new(move |a, b| stored[[a, b]])))
     }
 
     /// Returns the distance between two values.
@@ -90,6 +94,13 @@ impl Distances {
             }
             Shape::Pairwise(between) => between(a, b),
         }
+    }
+
+    /// Divides the distances among the first `count` values by the largest, unless all are zero.
+    pub fn relative_to_largest(self, count: usize) -> Self {
+        let pairs = (0..count).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let largest = pairs.map(|(a, b)| self.between(a, b)).fold(f64::MIN_POSITIVE, f64::max);
+        Self::of_pairs(count, Arc::new(move |a, b| self.between(a, b) / largest))
     }
 
     /// Converts a distance, or a mean of distances, to the metric's own units, if a float can hold it.

@@ -9,7 +9,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn metrics() -> [Metric; 7] {
-    let (bipolar, circular) = (Metric::Bipolar { poles: None }, Metric::Circular { period: None });
+    let bipolar = Metric::Bipolar { poles: None };
+    let circular = Metric::Circular { period: None };
     [Metric::Nominal, Metric::Ordinal, Metric::Interval, Metric::Ratio, Metric::Absolute, bipolar, circular]
 }
 
@@ -21,8 +22,10 @@ fn assert_close(found: f64, expected: f64, what: &str) {
 fn check_shortcuts(metric: &Metric, numbers: &[f64], weights: &[f64]) {
     let distances = metric.fit(Values::numbers(numbers), weights).unwrap();
     let used = || (0..numbers.len()).filter(|&a| weights[a] > 0.0);
-    let (rows, nearest) = (distances.row_sums(weights), distances.nearest(weights));
-    let (mut total, mut squares) = (0.0, 0.0);
+    let rows = distances.row_sums(weights);
+    let nearest = distances.nearest(weights);
+    let mut total = 0.0;
+    let mut squares = 0.0;
     for a in used() {
         let row: f64 = used().map(|b| weights[b] * distances.between(a, b)).sum();
         assert_close(rows[a], row, metric.name());
@@ -67,14 +70,18 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
     #[test]
     fn shortcuts_match_the_double_sum(tally in prop::collection::btree_map(0..60u8, 0..5u8, 1..30)) {
-        let (numbers, weights): (Vec<f64>, Vec<f64>) = tally.iter().map(|(&x, &n)| (f64::from(x), f64::from(n))).unzip();
-        metrics().iter().for_each(|metric| check_shortcuts(metric, &numbers, &weights));
+        let numbers: Vec<f64> = tally.keys().map(|&number| number.into()).collect();
+        let weights: Vec<f64> = tally.values().map(|&count| count.into()).collect();
+        for metric in metrics() {
+            check_shortcuts(&metric, &numbers, &weights);
+        }
     }
 }
 
 #[test]
 fn distances_follow_their_formulas() {
-    let (numbers, marginals) = ([1.0, 2.0, 5.0, 7.0], [2.0, 3.0, 4.0, 1.0]);
+    let numbers = [1.0, 2.0, 5.0, 7.0];
+    let marginals = [2.0, 3.0, 4.0, 1.0];
     let expected = [1.0, 3.5 * 3.5, 9.0, 9.0 / 49.0, 3.0, 9.0 / (5.0 * 7.0), (PI * 3.0 / 7.0).sin().powi(2)];
     for (metric, expected) in metrics().iter().zip(expected) {
         let distances = metric.fit(Values::numbers(&numbers), &marginals).unwrap();
@@ -95,7 +102,8 @@ fn distances_follow_their_formulas() {
 fn sets_are_graded_by_their_overlap() {
     let sets = [vec![], vec![1], vec![1, 200], vec![200, 300]];
     let fit = |metric: Metric| metric.fit(Values { sets: &sets, ..Values::default() }, &[1.0; 4]).unwrap();
-    let (jaccard, masi) = (fit(Metric::Jaccard), fit(Metric::Masi));
+    let jaccard = fit(Metric::Jaccard);
+    let masi = fit(Metric::Masi);
     for (a, b, by_jaccard, by_masi) in [
         (0, 0, 0.0, 0.0),
         (0, 1, 1.0, 1.0),

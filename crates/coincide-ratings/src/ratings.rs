@@ -217,6 +217,11 @@ impl Ratings {
         self.0.design.clusters.as_deref()
     }
 
+    /// Returns the names, frequencies and clusters together, to share them.
+    pub fn design(&self) -> &Design {
+        &self.0.design
+    }
+
     /// Returns every input cell in the order read, if the reader was asked to keep them.
     pub fn rows(&self) -> &[InputRow] {
         &self.0.rows

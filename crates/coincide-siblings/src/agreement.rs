@@ -1,13 +1,18 @@
 //! Percent agreement.
 
+use std::sync::Arc;
+
 use coincide_coincidence::Tallies;
 use coincide_inference::intervals::wilson;
 use coincide_inference::{
-    Bounds, Clustered, Clusters, Coefficient, Confidence, Interval, Method, Sample, Statistic, Undefined,
-    tails, weighted,
+    Bounds, Coefficient, Confidence, Interval, Method, Sample, Sampling, SamplingUnits, Statistic, Undefined,
+    tails, unit_count, weighted_mean,
 };
 
 use crate::Unfit;
+
+/// The allowance for rounding is at most this share of the tolerance, however large the scores.
+const LARGEST_ALLOWANCE: f64 = 1e-6;
 
 /// The share, from 0 to 1, of the fully rated units in which all raters agree.
 ///
@@ -29,7 +34,8 @@ pub struct PercentAgreement {
     tallies: Tallies,
     frequencies: Vec<u64>,
     raters: u64,
-    agrees: Vec<bool>,
+    /// Whether the raters of each pattern agree.
+    agrees: Arc<[bool]>,
 }
 
 impl PercentAgreement {
@@ -39,10 +45,11 @@ impl PercentAgreement {
     /// With no fully rated unit, or a positive tolerance for labels without an order.
     pub fn new(ratings: impl Into<Tallies>, tolerance: f64) -> Result<Self, Unfit> {
         let tallies: Tallies = ratings.into();
-        let (patterns, scale, census) = (tallies.patterns(), tallies.ratings().scale(), tallies.census());
+        let scale = tallies.ratings().scale();
         if tolerance > 0.0 && !scale.is_ordered() {
             return Err(Undefined::NeedsOrder.into());
         }
+        let census = tallies.census();
         if census.pairable_units == 0 {
             return Err(Undefined::NoPairableUnits.into());
         }
@@ -50,20 +57,22 @@ impl PercentAgreement {
         if census.most_per_unit < raters {
             return Err(Undefined::NoCompleteUnits.into());
         }
-        let within_tolerance = |pattern: usize| {
+        let patterns = tallies.patterns();
+        let agrees = |pattern| {
             let numbers = patterns.tally(pattern).map(|(value, _)| scale.numbers()[value]);
-            let (low, high) = numbers.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
-            // 0.4 - 0.3 is a hair over 0.1 in floats.
-            high - low
-                <= tolerance
-                    + (f64::EPSILON * low.abs().max(high.abs())).min(1e-6 * tolerance)
-                    + f64::EPSILON * tolerance
+            numbers.len() == 1 || (tolerance > 0.0 && lie_within(numbers, tolerance))
         };
-        let agrees =
-            |pattern| patterns.tally(pattern).len() == 1 || (tolerance > 0.0 && within_tolerance(pattern));
         let frequencies = patterns.frequencies_where(|size| u64::from(size) == raters);
         Ok(Self { agrees: (0..frequencies.len()).map(agrees).collect(), frequencies, raters, tallies })
     }
+}
+
+fn lie_within(numbers: impl Iterator<Item = f64> + Clone, tolerance: f64) -> bool {
+    let low = numbers.clone().fold(f64::MAX, f64::min);
+    let high = numbers.fold(f64::MIN, f64::max);
+    // 0.4 - 0.3 is a hair over 0.1 in floats.
+    let rounding_of_scores = (f64::EPSILON * low.abs().max(high.abs())).min(LARGEST_ALLOWANCE * tolerance);
+    high - low <= tolerance + rounding_of_scores + f64::EPSILON * tolerance
 }
 
 impl Statistic for PercentAgreement {
@@ -72,59 +81,66 @@ impl Statistic for PercentAgreement {
     }
 
     fn evaluate(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
-        let agreeing =
-            weighted(frequencies).fold(0.0, |sum, (pattern, f)| sum + f * f64::from(self.agrees[pattern]));
-        let units = frequencies.iter().sum::<u64>();
-        if units == 0 { Err(Undefined::NoCompleteUnits) } else { Ok(agreeing / units as f64) }
+        if unit_count(frequencies) == 0.0 {
+            return Err(Undefined::NoCompleteUnits);
+        }
+        Ok(weighted_mean(frequencies, |pattern| f64::from(self.agrees[pattern])))
+    }
+
+    fn refit(&self, frequencies: &[u64]) -> Box<dyn Statistic + '_> {
+        Box::new(Self {
+            tallies: self.tallies.clone(),
+            frequencies: frequencies.to_vec(),
+            raters: self.raters,
+            agrees: self.agrees.clone(),
+        })
     }
 
     fn bounds(&self) -> Bounds {
         Bounds::PROPORTION
     }
 
-    fn leave_one_out(&self, frequencies: &[u64]) -> Result<Vec<Option<f64>>, Undefined> {
-        let (share, others) = (self.evaluate(frequencies)?, frequencies.iter().sum::<u64>() as f64 - 1.0);
-        Ok(self
-            .agrees
-            .iter()
-            .map(|&agrees| (others > 0.0).then(|| share + (share - f64::from(agrees)) / others))
-            .collect())
-    }
-}
-
-impl Coefficient for PercentAgreement {
-    fn sample(&self) -> Sample {
-        let (units, census) = (self.frequencies.iter().sum(), self.tallies.census());
-        let raters = self.tallies.ratings().rater_names().map(|_| self.raters);
-        Sample {
-            units,
-            raters,
-            ratings: units * self.raters,
-            left_out: census.units - census.unrated_units - units,
-        }
+    fn sampling(&self) -> Sampling {
+        self.tallies.sampling()
     }
 
     fn pattern_of(&self, unit: usize) -> usize {
         self.tallies.patterns().pattern_of(unit)
     }
 
+    fn leave_one_out(&self) -> Result<Vec<Option<f64>>, Undefined> {
+        let p = self.estimate()?;
+        let n = unit_count(&self.frequencies);
+        let without = |&agrees: &bool| (n > 1.0).then(|| p + (p - f64::from(agrees)) / (n - 1.0));
+        Ok(self.agrees.iter().map(without).collect())
+    }
+}
+
+impl Coefficient for PercentAgreement {
+    fn sample(&self) -> Sample {
+        let units = self.frequencies.iter().sum();
+        Sample {
+            units,
+            raters: self.tallies.ratings().rater_names().map(|_| self.raters),
+            ratings: units * self.raters,
+            left_out: self.tallies.census().rated_units().saturating_sub(units),
+        }
+    }
+
     fn method(&self) -> Method {
         Method::Wilson
     }
 
-    fn interval(&self, confidence: Confidence, clusters: Option<&Clusters>) -> Result<Interval, Undefined> {
-        let (share, units) = (self.estimate()?, self.frequencies.iter().sum::<u64>() as f64);
-        let Some(clusters) = clusters else { return Ok(wilson(share, units, confidence)) };
-        let clustered = Clustered::new(self, clusters)?;
-        let (error, count) = (clustered.standard_error(clustered.frequencies())?, clusters.count() as f64);
+    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
+        let p = self.estimate()?;
+        let n = unit_count(&self.frequencies);
+        let SamplingUnits::Clusters(clusters) = units else { return Ok(wilson(p, n, confidence)) };
+        let clusters = clusters.count() as f64;
+        let variance = units.apply(self)?.standard_error()?.powi(2);
         // Where every unit agrees or none does, nothing shows that units are independent.
-        let effective = if share * (1.0 - share) > 0.0 {
-            (share * (1.0 - share) / error.powi(2)).min(units)
-        } else {
-            count
-        };
-        let penalty =
-            tails::normal_critical(confidence.tail()) / tails::t_critical(confidence.tail(), count - 1.0);
-        Ok(wilson(share, effective * penalty.powi(2), confidence))
+        let effective_units = if p * (1.0 - p) > 0.0 { (p * (1.0 - p) / variance).min(n) } else { clusters };
+        let normal = tails::normal_critical(confidence.tail());
+        let student = tails::t_critical(confidence.tail(), clusters - 1.0);
+        Ok(wilson(p, effective_units * (normal / student).powi(2), confidence))
     }
 }

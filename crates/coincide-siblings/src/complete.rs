@@ -3,16 +3,22 @@
 use std::sync::Arc;
 
 use coincide_coincidence::{RaterPatterns, Tallies};
-use coincide_inference::{Sample, Undefined, weighted};
+use coincide_inference::{Sample, Sampling, Undefined, weighted_mean};
+use coincide_ratings::Scale;
 
+/// The complete units, with their observed frequencies or a resample's. Cloning is cheap.
 #[derive(Debug, Clone)]
-pub(crate) struct Complete(pub Arc<RaterPatterns>);
+pub(crate) struct Complete {
+    tallies: Tallies,
+    patterns: Arc<RaterPatterns>,
+    resampled: Option<Arc<[u64]>>,
+}
 
 impl Complete {
     pub fn new(tallies: &Tallies) -> Result<Self, Undefined> {
         let patterns = tallies.by_rater().ok_or(Undefined::NeedsRaterIdentity)?;
         if patterns.complete().iter().any(|&frequency| frequency > 0) {
-            Ok(Self(patterns.clone()))
+            Ok(Self { tallies: tallies.clone(), patterns: patterns.clone(), resampled: None })
         } else if tallies.census().pairable_units > 0 {
             Err(Undefined::NoCompleteUnits)
         } else {
@@ -28,30 +34,44 @@ impl Complete {
         }
     }
 
+    pub fn resampled(&self, frequencies: &[u64]) -> Self {
+        Self { resampled: Some(frequencies.into()), ..self.clone() }
+    }
+
     pub fn raters(&self) -> usize {
-        self.0.active().len()
+        self.patterns.active().len()
+    }
+
+    pub fn scale(&self) -> &Scale {
+        self.patterns.ratings().scale()
     }
 
     pub fn frequencies(&self) -> &[u64] {
-        self.0.complete()
+        self.resampled.as_deref().unwrap_or(self.patterns.complete())
     }
 
     /// Returns a complete pattern's values, one for each rater.
     #[inline]
     pub fn values(&self, pattern: usize) -> &[u32] {
-        self.0.unit(pattern).values
+        self.patterns.unit(pattern).values
+    }
+
+    pub fn pattern_of(&self, unit: usize) -> usize {
+        self.patterns.pattern_of(unit)
+    }
+
+    pub fn sampling(&self) -> Sampling {
+        self.tallies.sampling()
     }
 
     /// Returns the share of the units in which all raters gave one value.
-    pub fn unanimous(&self, frequencies: &[u64]) -> f64 {
-        let agrees =
-            |&(pattern, _): &(usize, f64)| self.values(pattern).windows(2).all(|pair| pair[0] == pair[1]);
-        weighted(frequencies).filter(agrees).map(|(_, f)| f).sum::<f64>()
-            / frequencies.iter().sum::<u64>() as f64
+    pub fn unanimous_share(&self) -> f64 {
+        let is_unanimous = |pattern| self.values(pattern).array_windows().all(|[a, b]| a == b);
+        weighted_mean(self.frequencies(), |pattern| f64::from(is_unanimous(pattern)))
     }
 
     pub fn sample(&self) -> Sample {
-        sample_of(&self.0, self.frequencies())
+        sample_of(&self.patterns, self.frequencies())
     }
 }
 

@@ -8,30 +8,23 @@
 mod agreement;
 mod complete;
 mod concordance;
+mod design_effect;
 mod icc;
 mod kappa;
 mod kendall;
-
-use coincide_metrics::MetricError;
+mod light;
+mod scaling;
+mod unfit;
 
 pub use agreement::PercentAgreement;
 pub use coincide_coincidence::Tallies;
-pub use coincide_inference::{Coefficient, Confidence, Interval, Statistic, Undefined};
+pub use coincide_inference::{Coefficient, Confidence, Interval, Sampling, Statistic, Undefined};
 pub use coincide_ratings::Ratings;
 pub use concordance::Concordance;
 #[cfg(feature = "reml")]
 pub use icc::Reml;
 pub use icc::{Anova, Definition, Icc, IccForm, Measure, Model};
-pub use kappa::{Kappa, Light, Weights};
+pub use kappa::{Kappa, Weights};
 pub use kendall::{KendallW, Ties};
-
-/// Why a coefficient cannot be set up for some ratings.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Unfit {
-    /// The coefficient is not defined for this design or scale.
-    #[error(transparent)]
-    Design(#[from] Undefined),
-    /// The weights do not suit the values.
-    #[error(transparent)]
-    Metric(#[from] MetricError),
-}
+pub use light::Light;
+pub use unfit::Unfit;

@@ -26,23 +26,31 @@ fn naive(rows: &Rows, metric: &Metric) -> Option<f64> {
         .filter(|unit: &Vec<_>| unit.len() > 1)
         .collect();
     let all = units.concat();
-    let pairs = |values: &[f64]| {
-        let sum: f64 = values
-            .iter()
-            .flat_map(|&a| values.iter().map(move |&b| (a, b)))
-            .map(|(a, b)| distance(metric, &all, a, b))
-            .sum();
-        sum / (values.len() as f64 - 1.0)
+    let pair_sum = |values: &[f64]| {
+        let mut sum = 0.0;
+        for &a in values {
+            for &b in values {
+                sum += distance(metric, &all, a, b);
+            }
+        }
+        sum
     };
-    (pairs(&all) > 0.0).then(|| 1.0 - units.iter().map(|unit| pairs(unit)).sum::<f64>() / pairs(&all))
+    let n = all.len() as f64;
+    let observed = units.iter().map(|unit| pair_sum(unit) / (unit.len() as f64 - 1.0)).sum::<f64>() / n;
+    let expected = pair_sum(&all) / (n * (n - 1.0));
+    (expected > 0.0).then(|| 1.0 - observed / expected)
 }
 
 fn lower(rows: &Rows, metric: &Metric) -> Option<f64> {
     fitted(rows, metric).interval(Confidence::default(), None).ok().map(|interval| interval.lower)
 }
 
-fn mapped(rows: &Rows, function: impl Fn(f64) -> f64) -> Rows {
-    rows.iter().map(|unit| unit.iter().map(|value| value.map(&function)).collect()).collect()
+fn records(rows: &Rows) -> Vec<(usize, usize, Option<f64>)> {
+    let mut records = Vec::new();
+    for (unit, values) in rows.iter().enumerate() {
+        records.extend(values.iter().enumerate().map(|(rater, &value)| (unit, rater, value)));
+    }
+    records
 }
 
 proptest! {
@@ -50,7 +58,9 @@ proptest! {
 
     #[test]
     fn alpha_equals_its_definition(rows in any_rows()) {
-        METRICS.iter().for_each(|metric| same(alpha(&rows, metric).ok(), naive(&rows, metric)));
+        for metric in &METRICS {
+            same(alpha(&rows, metric).ok(), naive(&rows, metric));
+        }
     }
 
     #[test]
@@ -62,11 +72,14 @@ proptest! {
 
     #[test]
     fn each_level_ignores_what_it_may(rows in any_rows()) {
-        let changes: [fn(f64) -> f64; 4] = [|x| (x * 7.0) % 11.0, |x| x.exp(), |x| 3.0 - 7.0 * x, |x| 7.0 * x];
-        for (metric, change) in METRICS.iter().zip(changes) {
-            same(alpha(&mapped(&rows, change), metric).ok(), alpha(&rows, metric).ok());
-            same(lower(&mapped(&rows, change), metric), lower(&rows, metric));
-        }
+        let ignores = |metric: Metric, change: fn(f64) -> f64| {
+            same(alpha(&mapped(&rows, change), &metric).ok(), alpha(&rows, &metric).ok());
+            same(lower(&mapped(&rows, change), &metric), lower(&rows, &metric));
+        };
+        ignores(Metric::Nominal, |x| (x * 7.0) % 11.0);
+        ignores(Metric::Ordinal, f64::exp);
+        ignores(Metric::Interval, |x| 3.0 - 7.0 * x);
+        ignores(Metric::Ratio, |x| 7.0 * x);
     }
 
     #[test]
@@ -79,16 +92,17 @@ proptest! {
 
     #[test]
     fn records_equal_rows(rows in any_rows(), metric in any_metric()) {
-        let records = rows.iter().enumerate().flat_map(|(unit, row)| row.iter().enumerate().map(move |(rater, &value)| (unit, rater, value)));
-        let long = Alpha::new(&Ratings::from_records(records.rev()).unwrap(), metric.clone()).unwrap();
+        let ratings = Ratings::from_records(records(&rows).into_iter().rev()).unwrap();
+        let long = Alpha::new(&ratings, metric.clone()).unwrap();
         same(long.estimate().ok(), naive(&rows, &metric));
     }
 
     #[test]
     fn subtracting_a_unit_equals_leaving_it_out(rows in any_rows(), metric in any_metric()) {
         let alpha = fitted(&rows, &metric);
-        let pairable = alpha.frequencies()[alpha.pattern_of(0)] > 0;
-        if let (Ok(without), true, false) = (alpha.leave_one_out(alpha.frequencies()), pairable, matches!(metric, Metric::Ordinal)) {
+        let is_pairable = alpha.frequencies()[alpha.pattern_of(0)] > 0;
+        let is_first_order = matches!(metric, Metric::Ordinal);
+        if is_pairable && !is_first_order && let Ok(without) = alpha.leave_one_out() {
             same(without[alpha.pattern_of(0)], naive(&rows[1..].to_vec(), &metric));
         }
     }
@@ -97,7 +111,8 @@ proptest! {
     fn the_default_interval_holds_the_estimate_and_has_width(rows in any_rows(), metric in any_metric()) {
         let alpha = fitted(&rows, &metric);
         if let Ok(interval) = alpha.interval(Confidence::default(), None) {
-            prop_assert!(interval.contains(alpha.estimate().unwrap()) && interval.lower < interval.upper && interval.upper <= 1.0);
+            prop_assert!(interval.contains(alpha.estimate().unwrap()));
+            prop_assert!(interval.lower < interval.upper && interval.upper <= 1.0);
         }
     }
 
@@ -105,11 +120,12 @@ proptest! {
     fn influence_is_the_slope_in_a_frequency(rows in any_rows(), metric in any_metric()) {
         let alpha = fitted(&rows, &metric);
         let many: Vec<u64> = alpha.frequencies().iter().map(|frequency| frequency * 1_000_000).collect();
-        let (Ok(influence), Some(pattern)) = (alpha.influence(&many), many.iter().position(|&f| f > 0)) else { return Ok(()) };
+        let Ok(influence) = alpha.refit(&many).influence() else { return Ok(()) };
+        let pattern = many.iter().position(|&frequency| frequency > 0).unwrap();
         let mut more = many.clone();
         more[pattern] += 1;
-        let slope = (alpha.evaluate(&more).unwrap() - alpha.evaluate(&many).unwrap()) * many.iter().sum::<u64>() as f64;
-        close(influence[pattern], slope, 1e-4);
+        let slope = alpha.evaluate(&more).unwrap() - alpha.evaluate(&many).unwrap();
+        close(influence[pattern], many.iter().sum::<u64>() as f64 * slope, 1e-4);
     }
 }
 
@@ -126,7 +142,9 @@ fn continuous_data_follow_the_definition_in_a_resample_too() {
         same(alpha.estimate().ok(), naive(&rows, metric));
         let mut frequencies = vec![0; alpha.frequencies().len()];
         let drawn: Vec<usize> = (0..70).map(|draw| draw * draw % 70).collect();
-        drawn.iter().for_each(|&unit| frequencies[alpha.pattern_of(unit)] += 1);
+        for &unit in &drawn {
+            frequencies[alpha.pattern_of(unit)] += 1;
+        }
         same(
             alpha.evaluate(&frequencies).ok(),
             naive(&drawn.iter().map(|&unit| rows[unit].clone()).collect(), metric),

@@ -27,6 +27,10 @@ fn rows(text: &str) -> Rows {
     text.split(';').map(|unit| unit.split_whitespace().map(|value| value.parse().ok()).collect()).collect()
 }
 
+fn mapped(rows: &Rows, function: impl Fn(f64) -> f64) -> Rows {
+    rows.iter().map(|unit| unit.iter().map(|value| value.map(&function)).collect()).collect()
+}
+
 fn fitted(rows: &Rows, metric: &Metric) -> Alpha {
     Alpha::new(&Ratings::from_rows(rows.clone()).unwrap(), metric.clone()).unwrap()
 }

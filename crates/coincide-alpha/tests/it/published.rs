@@ -1,37 +1,61 @@
 //! Published values, the worked intervals of the manual, and inputs on which other tools go wrong.
 
-use coincide_alpha::{Builder, Coefficient, Confidence, Custom, Sides};
+use coincide_alpha::{Builder, CategoryAudit, Coefficient, Confidence, Custom, Sides, UnitAudit};
+use coincide_inference::{PairBatch, Sample};
 
 use super::*;
 
+struct Worked {
+    alpha: f64,
+    lower: f64,
+    upper: f64,
+    one_sided: f64,
+}
+
+#[track_caller]
+fn check(text: &str, metric: Metric, wanted: Worked) {
+    let alpha = fitted(&rows(text), &metric);
+    close(alpha.estimate().unwrap(), wanted.alpha, 1e-8);
+    let two_sided = alpha.interval(Confidence::default(), None).unwrap();
+    close(two_sided.lower, wanted.lower, 1e-8);
+    close(two_sided.upper, wanted.upper, 1e-8);
+    let one_sided = alpha.interval(Confidence::new(0.95, Sides::Lower).unwrap(), None).unwrap();
+    close(one_sided.lower, wanted.one_sided, 1e-8);
+    assert_eq!(one_sided.upper, 1.0);
+}
+
 #[test]
 fn krippendorffs_example_gives_his_values_and_the_worked_intervals() {
-    let worked = [
-        (KRIPPENDORFF, Metric::Nominal, [0.74342105, 0.36998015, 0.94465072, 0.43953568]),
-        (KRIPPENDORFF, Metric::Ordinal, [0.81538750, 0.39320027, 0.98680496, 0.48118242]),
-        (KRIPPENDORFF, Metric::Interval, [0.84910714, 0.43287223, 0.99242466, 0.52301803]),
-        (KRIPPENDORFF, Metric::Ratio, [0.79740277, 0.41279174, 0.97654082, 0.49188412]),
-        (
-            "0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 1 1; 1 1; 1 1",
-            Metric::Nominal,
-            [1.0, 0.42574715, 1.0, 0.52273105],
-        ),
-        (
-            "1.0 1.3; 2.1 2.0; 3.4 2.9; 4.2 4.6; 5.0 5.5; 6.3 6.1",
-            Metric::Interval,
-            [0.98056880, 0.88778796, 0.99679930, 0.92233259],
-        ),
-    ];
-    for (text, metric, wanted) in worked {
-        let alpha = fitted(&rows(text), &metric);
-        let both = alpha.interval(Confidence::default(), None).unwrap();
-        let lower = alpha.interval(Confidence::new(0.95, Sides::Lower).unwrap(), None).unwrap();
-        [alpha.estimate().unwrap(), both.lower, both.upper, lower.lower]
-            .into_iter()
-            .zip(wanted)
-            .for_each(|(a, b)| close(a, b, 1e-8));
-        assert_eq!(lower.upper, 1.0);
-    }
+    check(
+        KRIPPENDORFF,
+        Metric::Nominal,
+        Worked { alpha: 0.74342105, lower: 0.36998015, upper: 0.94465072, one_sided: 0.43953568 },
+    );
+    check(
+        KRIPPENDORFF,
+        Metric::Ordinal,
+        Worked { alpha: 0.81538750, lower: 0.39320027, upper: 0.98680496, one_sided: 0.48118242 },
+    );
+    check(
+        KRIPPENDORFF,
+        Metric::Interval,
+        Worked { alpha: 0.84910714, lower: 0.43287223, upper: 0.99242466, one_sided: 0.52301803 },
+    );
+    check(
+        KRIPPENDORFF,
+        Metric::Ratio,
+        Worked { alpha: 0.79740277, lower: 0.41279174, upper: 0.97654082, one_sided: 0.49188412 },
+    );
+    check(
+        "0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 1 1; 1 1; 1 1",
+        Metric::Nominal,
+        Worked { alpha: 1.0, lower: 0.42574715, upper: 1.0, one_sided: 0.52273105 },
+    );
+    check(
+        "1.0 1.3; 2.1 2.0; 3.4 2.9; 4.2 4.6; 5.0 5.5; 6.3 6.1",
+        Metric::Interval,
+        Worked { alpha: 0.98056880, lower: 0.88778796, upper: 0.99679930, one_sided: 0.92233259 },
+    );
 }
 
 #[test]
@@ -41,22 +65,16 @@ fn the_audit_of_krippendorffs_example_is_his() {
     close(disagreement.observed_raw.unwrap(), 13.0 / 30.0, 1e-12);
     close(disagreement.expected_raw.unwrap(), 112.0 / 39.0, 1e-12);
     close(disagreement.observed, 13.0 / 30.0 / 16.0, 1e-12);
-    close(alpha.parts()[0].1, 1.0 - 13.0 / 30.0 / 16.0, 1e-12);
-    close(alpha.parts()[1].1, 1.0 - 112.0 / 39.0 / 16.0, 1e-12);
+    close(alpha.parts().observed_agreement.unwrap(), 1.0 - 13.0 / 30.0 / 16.0, 1e-12);
+    close(alpha.parts().chance_agreement.unwrap(), 1.0 - 112.0 / 39.0 / 16.0, 1e-12);
     let coincidences = alpha.tallies().coincidence_matrix().unwrap();
     close(coincidences[[0, 1]], 4.0 / 3.0, 1e-12);
     assert_eq!((coincidences[[0, 0]], coincidences[[4, 4]]), (7.0, 3.0));
-    let third = alpha.categories()[2];
-    assert_eq!((third.ratings, third.pairable, third.position), (11, 10, Some(0.0)));
-    let (first, sixth, last) = (alpha.unit(0), alpha.unit(5), alpha.unit(11));
-    assert_eq!(
-        (first.rows, first.ratings, first.missing, first.absent, first.observed),
-        (4, 3, 1, 0, Some(0.0))
-    );
-    close(sixth.observed.unwrap(), 40.0 / 12.0 / 16.0, 1e-12);
-    assert_eq!(last.observed, None);
-    let sample = alpha.sample();
-    assert_eq!((sample.units, sample.raters, sample.ratings, sample.left_out), (11, Some(4), 40, 1));
+    assert_eq!(alpha.categories()[2], CategoryAudit { ratings: 11, pairable: 10, position: Some(0.0) });
+    assert_eq!(alpha.unit(0), UnitAudit { rows: 4, ratings: 3, missing: 1, absent: 0, observed: Some(0.0) });
+    close(alpha.unit(5).observed.unwrap(), 40.0 / 12.0 / 16.0, 1e-12);
+    assert_eq!(alpha.unit(11).observed, None);
+    assert_eq!(alpha.sample(), Sample { units: 11, raters: Some(4), ratings: 40, left_out: 1 });
     assert_eq!(alpha.distance_matrix().unwrap()[[1, 4]], Some(9.0));
     close(
         fitted(&rows(KRIPPENDORFF), &Metric::Ordinal).distance_matrix().unwrap()[[0, 4]].unwrap(),
@@ -88,16 +106,18 @@ fn inputs_that_other_tools_get_wrong_are_right() {
 #[test]
 fn huge_tiny_and_offset_numbers_give_the_same_alpha_and_interval() {
     let plain = rows("1 2; 2 2; 3 4; 4 4");
-    for (metric, scale, offset) in
-        [(2, 1e200, 0.0), (2, 1e-200, 0.0), (2, 1.0, 1e15), (3, 1e200, 0.0), (3, 1e-200, 0.0)]
-    {
-        let moved: Rows =
-            plain.iter().map(|unit| unit.iter().map(|x| x.map(|x| x * scale + offset)).collect()).collect();
-        let [a, b] = [&plain, &moved].map(|rows| fitted(rows, &METRICS[metric]));
-        close(b.estimate().unwrap(), a.estimate().unwrap(), 1e-12);
-        let [a, b] = [a, b].map(|alpha| alpha.interval(Confidence::default(), None).unwrap().lower);
-        close(a, b, 1e-10);
+    let ignores = |metric: Metric, change: fn(f64) -> f64| {
+        let before = fitted(&plain, &metric);
+        let after = fitted(&mapped(&plain, change), &metric);
+        close(after.estimate().unwrap(), before.estimate().unwrap(), 1e-12);
+        let lower = |alpha: Alpha| alpha.interval(Confidence::default(), None).unwrap().lower;
+        close(lower(after), lower(before), 1e-10);
+    };
+    for metric in [Metric::Interval, Metric::Ratio] {
+        ignores(metric.clone(), |x| x * 1e200);
+        ignores(metric, |x| x * 1e-200);
     }
+    ignores(Metric::Interval, |x| x + 1e15);
     close(alpha(&plain, &Metric::Interval).unwrap(), 0.8158, 1e-4);
 }
 
@@ -135,7 +155,8 @@ fn a_closure_and_unused_categories_change_nothing() {
 fn the_pair_sample_has_alpha_as_its_mean_where_units_are_of_one_size() {
     let alpha = fitted(&rows("1 1 2; 2 2 2; 3 1 3; 3 3 3"), &Metric::Interval);
     let pairs = alpha.pair_sample().unwrap();
-    assert_eq!((&pairs.draws[..], &pairs.frequencies[..]), (&[(12, 0.5)][..], &[8, 2, 2][..]));
+    assert_eq!(pairs.batches, [PairBatch { pairs: 12, weight: 0.5 }]);
+    assert_eq!(pairs.frequencies, [8, 2, 2]);
     let loss: f64 =
         pairs.losses.iter().zip(&pairs.frequencies).map(|(loss, &count)| loss * count as f64).sum();
     close(1.0 - 0.5 * loss, alpha.estimate().unwrap(), 1e-12);

@@ -1,134 +1,144 @@
-//! From mean squares to an intraclass correlation, its standard error and its limits.
+//! From mean squares to an intraclass correlation, its standard error and its test.
 
-use coincide_inference::{Bounds, Confidence, Interval, Test, Undefined, tails};
+use coincide_inference::{Bounds, Test, Undefined};
 
-use super::{Definition, IccForm, Measure, Model};
+use super::form::{Definition, IccForm, Measure, Model};
 
-/// The mean squares between units, between raters and of the residual. In a one-way model the
-/// residual is everything within units, and the raters' entry has no weight.
+/// A denominator below this share of its terms is rounding.
+const NEGLIGIBLE_SHARE: f64 = 1e-12;
+
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct MeanSquares {
-    pub squares: [f64; 3],
-    pub df: [f64; 3],
-    /// k and n: the ratings of a unit and of a rater.
-    pub per_unit: f64,
-    pub per_rater: f64,
-    /// The number of scores in an average.
-    pub averaged: f64,
+pub(super) struct MeanSquare {
+    pub value: f64,
+    pub df: f64,
+}
+
+impl MeanSquare {
+    pub fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, ..self }
+    }
+}
+
+/// The table of an analysis of variance. The names in brackets are McGraw and Wong's (1996).
+#[derive(Debug, Clone, Copy)]
+pub(super) struct MeanSquares {
+    /// Between units (MS_R).
+    pub units: MeanSquare,
+    /// Between raters (MS_C). Only absolute agreement in the two-way model uses it.
+    pub raters: MeanSquare,
+    /// The residual (MS_E), or in the one-way model everything within units (MS_W).
+    pub residual: MeanSquare,
+    /// The ratings of a unit.
+    pub k: f64,
+    /// The ratings of a rater.
+    pub n: f64,
+    /// The scores in an average. With complete data it is k.
+    pub scores_averaged: f64,
+}
+
+/// The variance components.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Variances {
+    pub units: f64,
+    pub raters: f64,
+    pub residual: f64,
+}
+
+/// An intraclass correlation, before the division.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Ratio {
+    pub numerator: f64,
+    pub denominator: f64,
+}
+
+/// What one mean square adds to the numerator and the denominator, which are linear in the three.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Term {
+    ratio: Ratio,
+    pub df: f64,
+}
+
+impl Term {
+    /// Returns its part in `numerator - icc × denominator`. The parts add up to zero at the estimate.
+    pub fn excess_over(self, icc: f64) -> f64 {
+        self.ratio.numerator - icc * self.ratio.denominator
+    }
 }
 
 impl MeanSquares {
-    /// Returns the variances of the units, the raters and the residual as weights on the mean squares.
-    fn components(&self) -> [[f64; 3]; 3] {
-        let (k, n) = (self.per_unit, self.per_rater);
-        [[1.0 / k, 0.0, -1.0 / k], [0.0, 1.0 / n, -1.0 / n], [0.0, 0.0, 1.0]]
+    /// Solves the expected mean squares: `k u + e` between units, `n r + e` between raters, and `e`.
+    pub fn variances(&self) -> Variances {
+        Variances {
+            units: (self.units.value - self.residual.value) / self.k,
+            raters: (self.raters.value - self.residual.value) / self.n,
+            residual: self.residual.value,
+        }
     }
 
-    pub fn variances(&self) -> [f64; 3] {
-        self.components().map(|weights| self.combine(weights))
-    }
-
-    fn combine(&self, weights: [f64; 3]) -> f64 {
-        weights.iter().zip(self.squares).map(|(weight, square)| weight * square).sum()
-    }
-
-    /// Returns the weights of the numerator, the units' variance, and of the denominator, which
-    /// adds the error of one score or of an average.
-    fn ratio(&self, form: IccForm) -> [[f64; 3]; 2] {
-        let [units, raters, residual] = self.components();
-        let counts_raters = f64::from(form.model == Model::TwoWay(Definition::Agreement));
-        let scores = if form.measure == Measure::Average { self.averaged } else { 1.0 };
-        [units, std::array::from_fn(|i| units[i] + (counts_raters * raters[i] + residual[i]) / scores)]
+    fn ratio(&self, form: IccForm) -> Ratio {
+        let Variances { units, raters, residual } = self.variances();
+        let error = match form.model {
+            Model::TwoWay(Definition::Agreement) => raters + residual,
+            Model::TwoWay(Definition::Consistency) | Model::OneWay => residual,
+        };
+        let scores = match form.measure {
+            Measure::Single => 1.0,
+            Measure::Average => self.scores_averaged,
+        };
+        Ratio { numerator: units, denominator: units + error / scores }
     }
 
     pub fn icc(&self, form: IccForm) -> Result<f64, Undefined> {
-        let [numerator, denominator] = self.ratio(form);
-        let (total, magnitude) = (
-            self.combine(denominator),
-            self.combine(denominator.map(f64::abs)) + self.combine(numerator.map(f64::abs)),
-        );
-        match (magnitude > 0.0, total > 1e-12 * magnitude) {
-            (false, _) => Err(Undefined::NoVariation),
-            (_, false) => Err(Undefined::NonPositiveVariance),
-            _ => Ok((self.combine(numerator) / total).min(1.0)),
+        let Ratio { numerator, denominator } = self.ratio(form);
+        let terms = self.terms(form);
+        let size: f64 =
+            terms.iter().map(|term| term.ratio.numerator.abs() + term.ratio.denominator.abs()).sum();
+        if size == 0.0 {
+            Err(Undefined::NoVariation)
+        } else if denominator > NEGLIGIBLE_SHARE * size {
+            Ok((numerator / denominator).min(1.0))
+        } else {
+            Err(Undefined::NonPositiveVariance)
         }
     }
 
-    /// Returns each mean square's part in `numerator - value × denominator`.
-    fn terms(&self, form: IccForm, value: f64) -> [f64; 3] {
-        let [numerator, denominator] = self.ratio(form);
-        std::array::from_fn(|i| (numerator[i] - value * denominator[i]) * self.squares[i])
+    /// Returns the term of each mean square, in no order that matters.
+    pub fn terms(&self, form: IccForm) -> [Term; 3] {
+        let Self { units, raters, residual, .. } = *self;
+        let none = self.zeroed();
+        [
+            Term { ratio: Self { units, ..none }.ratio(form), df: units.df },
+            Term { ratio: Self { raters, ..none }.ratio(form), df: raters.df },
+            Term { ratio: Self { residual, ..none }.ratio(form), df: residual.df },
+        ]
     }
 
-    /// The delta method, with each mean square's variance `2 MS² / df` under normality.
+    fn zeroed(&self) -> Self {
+        Self {
+            units: self.units.times(0.0),
+            raters: self.raters.times(0.0),
+            residual: self.residual.times(0.0),
+            ..*self
+        }
+    }
+
+    /// The delta method. Under normality the mean squares are independent, each with variance `2 MS² / df`.
     pub fn standard_error(&self, form: IccForm) -> Result<f64, Undefined> {
-        let variance: f64 = self
-            .terms(form, self.icc(form)?)
-            .iter()
-            .zip(self.df)
-            .map(|(term, df)| 2.0 * term * term / df)
-            .sum();
-        Ok(variance.sqrt() / self.combine(self.ratio(form)[1]))
+        let icc = self.icc(form)?;
+        let variance: f64 =
+            self.terms(form).iter().map(|term| 2.0 * term.excess_over(icc).powi(2) / term.df).sum();
+        Ok(variance.sqrt() / self.ratio(form).denominator)
     }
 
+    /// Tests that the units do not differ: `F = MS_R / MS_E`.
     pub fn test(&self) -> Option<Test> {
-        let ratio = self.squares[0] / self.squares[2];
-        (!ratio.is_nan()).then(|| Test::f(ratio, self.df[0], self.df[2]))
+        let f = self.units.value / self.residual.value;
+        (!f.is_nan()).then(|| Test::f(f, self.units.df, self.residual.df))
     }
 
-    /// Returns the lowest value that the analysis of variance can give.
+    /// The lowest value that the analysis of variance can give is that of scores which are all residual.
     pub fn bounds(&self, form: IccForm) -> Bounds {
-        let lowest = Self { squares: [0.0, 0.0, 1.0], ..*self }.icc(form);
-        Bounds { lowest: lowest.unwrap_or(f64::NEG_INFINITY), highest: 1.0 }
-    }
-
-    /// Divides and multiplies the units' mean square by F quantiles (McGraw and Wong 1996). For
-    /// absolute agreement the error's degrees of freedom are Satterthwaite's.
-    pub fn f_limits(&self, form: IccForm, confidence: Confidence) -> Result<Interval, Undefined> {
-        self.icc(form)?;
-        let single = IccForm { measure: Measure::Single, ..form };
-        let [_, raters, residual] = self.terms(single, self.icc(single)?);
-        let df = (raters + residual).powi(2) / (raters.powi(2) / self.df[1] + residual.powi(2) / self.df[2]);
-        if !(df > 0.0 && self.squares[0] > 0.0) {
-            return Err(Undefined::NoSamplingVariation);
-        }
-        let limit = |factor: f64| {
-            let scaled =
-                Self { squares: [self.squares[0] * factor, self.squares[1], self.squares[2]], ..*self };
-            scaled.icc(form).unwrap_or(f64::NEG_INFINITY)
-        };
-        let critical = |df1, df2| tails::f_critical(confidence.tail(), df1, df2).min(1e100);
-        Ok(confidence.interval(
-            limit(1.0 / critical(self.df[0], df)),
-            limit(critical(df, self.df[0])),
-            self.bounds(form),
-        ))
-    }
-
-    /// Finds the values between 0 and 1 at which `numerator - value × denominator` could just be
-    /// zero, by the method of variance estimates recovery (Zou and Donner 2008).
-    #[cfg(feature = "reml")]
-    pub fn mover_limits(&self, form: IccForm, confidence: Confidence) -> Result<Interval, Undefined> {
-        let (estimate, tail) = (self.icc(form)?, confidence.tail());
-        // How far each expected mean square may lie below and above the observed one, as a share.
-        let reach =
-            self.df.map(|df| [tail, 1.0 - tail].map(|p| df / tails::chi_squared_critical(p, df) - 1.0));
-        let limit = |mut outside: f64, sign: f64| {
-            let mut inside = estimate;
-            for _ in 0..60 {
-                let middle = f64::midpoint(inside, outside);
-                let terms = self.terms(form, middle).map(|term| sign * term);
-                let slack: f64 = terms
-                    .iter()
-                    .zip(reach)
-                    .map(|(term, reach)| (term * reach[usize::from(*term < 0.0)]).powi(2))
-                    .sum();
-                *(if terms.iter().sum::<f64>() > slack.sqrt() { &mut outside } else { &mut inside }) = middle;
-            }
-            outside
-        };
-        let (lower, upper) = (limit(0.0, 1.0), limit(1.0, -1.0));
-        coincide_inference::intervals::informative(upper - lower)?;
-        Ok(confidence.interval(lower, upper, Bounds::PROPORTION))
+        let all_residual = Self { residual: MeanSquare { value: 1.0, ..self.residual }, ..self.zeroed() };
+        Bounds { lowest: all_residual.icc(form).unwrap_or(f64::NEG_INFINITY), highest: 1.0 }
     }
 }

@@ -1,26 +1,30 @@
 //! Intraclass correlations: the share of the variance that lies between units.
+//!
+//! Their formulas are in `mean_squares.rs`. The mean squares come from `anova` or `reml`.
 
 mod anova;
-#[cfg(feature = "reml")]
-mod deviance;
+mod f_limits;
 mod form;
 mod mean_squares;
 #[cfg(feature = "reml")]
-mod newton;
+mod mover;
 #[cfg(feature = "reml")]
 mod reml;
 
 use coincide_inference::{
-    Bounds, Clustered, Clusters, Coefficient, Confidence, Interval, Method, Sample, Statistic, Test,
-    Undefined, intervals,
+    Bounds, Coefficient, Confidence, Interval, Method, Parts, Sample, Sampling, SamplingUnits, Statistic,
+    Test, Undefined,
 };
-use coincide_ratings::Scale;
 
+use crate::design_effect::design_effect;
 pub use anova::Anova;
 pub use form::{Definition, IccForm, Measure, Model};
 use mean_squares::MeanSquares;
 #[cfg(feature = "reml")]
 pub use reml::Reml;
+
+/// A model that must be refitted is jackknifed over at most this many groups of clusters.
+const REFITTED_GROUPS: u32 = 20;
 
 /// An intraclass correlation, from [`Anova::icc`] or, for data with gaps, `Reml::icc`.
 ///
@@ -51,187 +55,200 @@ pub use reml::Reml;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Icc {
-    source: Source,
+    estimator: Estimator,
     form: IccForm,
-    is_cronbach: bool,
+    method: Method,
 }
 
 #[derive(Debug, Clone)]
-enum Source {
+enum Estimator {
     Anova(Anova),
     #[cfg(feature = "reml")]
     Reml(Reml),
 }
 
-/// A power of two that brings the scores below 1 without rounding, so that squares cannot overflow.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Units(f64);
-
-impl Units {
-    fn of(scale: &Scale) -> Result<Self, Undefined> {
-        let numbers = scale.is_ordered().then_some(scale.numbers()).ok_or(Undefined::NeedsNumbers)?;
-        let size =
-            |numbers: &[f64]| numbers.iter().fold(f64::MIN_POSITIVE, |most, number| most.max(number.abs()));
-        // Numbers that were not declared ascend, so the largest is at an end.
-        let largest = if scale.is_declared() || numbers.is_empty() {
-            size(numbers)
-        } else {
-            size(&[numbers[0], numbers[numbers.len() - 1]])
-        };
-        Ok(Self(2f64.powi(-(largest.log2().ceil() as i32).clamp(-1000, 1000))))
+impl Anova {
+    /// Returns one of the six intraclass correlations.
+    pub fn icc(&self, form: IccForm) -> Icc {
+        Icc { estimator: Estimator::Anova(self.clone()), form, method: Method::F }
     }
 
-    #[inline]
-    fn scaled(self, score: f64) -> f64 {
-        score * self.0
+    /// Returns Cronbach's (1951) alpha with raters as items, which equals ICC(3,k). Its interval is
+    /// Feldt's (1965), which equals that form's F interval.
+    pub fn cronbach(&self) -> Icc {
+        Icc { method: Method::Feldt, ..self.icc(IccForm::ICC3K) }
     }
+}
 
-    /// Converts a variance back to the scores' own units, if a float can hold it.
-    fn raw_variance(self, variance: f64) -> Option<f64> {
-        Some(variance / self.0 / self.0).filter(|raw| raw.is_normal() || variance == 0.0)
+#[cfg(feature = "reml")]
+impl Reml {
+    /// Returns an intraclass correlation.
+    ///
+    /// # Errors
+    /// If `form` is one-way and the fit two-way, or the reverse.
+    pub fn icc(&self, form: IccForm) -> Result<Icc, Undefined> {
+        if (form.model == Model::OneWay) != self.scores.is_one_way() {
+            return Err(Undefined::MethodNotApplicable);
+        }
+        Ok(Icc { estimator: Estimator::Reml(self.clone()), form, method: Method::Mover })
     }
 }
 
 impl Icc {
-    fn mean_squares(&self, frequencies: &[u64]) -> Result<MeanSquares, Undefined> {
-        match &self.source {
-            Source::Anova(anova) => anova
-                .sums(frequencies)
-                .map(|sums| anova.mean_squares(sums.count, sums.squares, self.form.model)),
+    fn is_anova(&self) -> bool {
+        matches!(self.estimator, Estimator::Anova(_))
+    }
+
+    fn mean_squares(&self) -> Result<MeanSquares, Undefined> {
+        match &self.estimator {
+            Estimator::Anova(anova) => anova.mean_squares(self.form.model),
             #[cfg(feature = "reml")]
-            Source::Reml(reml) => reml.mean_squares(frequencies),
+            Estimator::Reml(reml) => reml.mean_squares,
         }
     }
 
-    fn is_anova(&self) -> bool {
-        matches!(self.source, Source::Anova(_))
+    fn value_of(&self, mean_squares: MeanSquares) -> Result<f64, Undefined> {
+        let icc = mean_squares.icc(self.form)?;
+        // REML's variances are not negative, but for rounding.
+        Ok(if self.is_anova() { icc } else { icc.max(0.0) })
+    }
+
+    /// Clusters leave less to learn about the units, so the degrees of freedom of the units and the
+    /// residual shrink by the design effect. It is that of consistency, since raters are not resampled.
+    fn effective_mean_squares(
+        &self,
+        units: &SamplingUnits,
+        confidence: Confidence,
+    ) -> Result<MeanSquares, Undefined> {
+        let mut table = self.mean_squares()?;
+        let SamplingUnits::Clusters(clusters) = units else { return Ok(table) };
+        let form = if self.form.model == Model::OneWay { IccForm::ICC1 } else { IccForm::ICC3 };
+        let units = if self.is_anova() {
+            units.clone()
+        } else {
+            SamplingUnits::Clusters(clusters.dealt_into(REFITTED_GROUPS).into())
+        };
+        let effect = design_effect(&Self { form, ..self.clone() }, &units, confidence)?;
+        table.units.df = (table.units.df / effect).max(1.0);
+        table.residual.df = (table.residual.df / effect).max(1.0);
+        Ok(table)
     }
 }
 
 impl Statistic for Icc {
     fn frequencies(&self) -> &[u64] {
-        match &self.source {
-            Source::Anova(anova) => anova.units.frequencies(),
+        match &self.estimator {
+            Estimator::Anova(anova) => anova.units.frequencies(),
             #[cfg(feature = "reml")]
-            Source::Reml(reml) => reml.frequencies(),
+            Estimator::Reml(reml) => &reml.frequencies,
         }
     }
 
+    fn estimate(&self) -> Result<f64, Undefined> {
+        self.value_of(self.mean_squares()?)
+    }
+
     fn evaluate(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
-        let icc = self.mean_squares(frequencies)?.icc(self.form)?;
-        Ok(if self.is_anova() { icc } else { icc.max(0.0) })
+        self.value_of(match &self.estimator {
+            Estimator::Anova(anova) => anova.resampled_mean_squares(frequencies, self.form.model)?,
+            #[cfg(feature = "reml")]
+            Estimator::Reml(reml) => reml.scores.mean_squares(frequencies)?,
+        })
+    }
+
+    fn refit(&self, frequencies: &[u64]) -> Box<dyn Statistic + '_> {
+        let estimator = match &self.estimator {
+            Estimator::Anova(anova) => Estimator::Anova(anova.refit(frequencies)),
+            #[cfg(feature = "reml")]
+            Estimator::Reml(reml) => Estimator::Reml(reml.scores.fit(frequencies)),
+        };
+        Box::new(Self { estimator, ..*self })
     }
 
     fn bounds(&self) -> Bounds {
-        match self.mean_squares(self.frequencies()) {
+        match self.mean_squares() {
             Ok(mean_squares) if self.is_anova() => mean_squares.bounds(self.form),
             _ => Bounds::PROPORTION,
         }
     }
 
-    fn leave_one_out(&self, frequencies: &[u64]) -> Result<Vec<Option<f64>>, Undefined> {
-        match &self.source {
-            Source::Anova(anova) => anova.without_each(frequencies, |n, squares| {
-                anova.mean_squares(n, squares, self.form.model).icc(self.form).ok()
-            }),
+    fn sampling(&self) -> Sampling {
+        match &self.estimator {
+            Estimator::Anova(anova) => anova.units.sampling(),
             #[cfg(feature = "reml")]
-            Source::Reml(reml) => reml.without_each(frequencies, |fewer| self.evaluate(fewer).ok()),
+            Estimator::Reml(reml) => reml.scores.tallies.sampling(),
         }
     }
 
-    fn standard_error(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
-        self.mean_squares(frequencies)?.standard_error(self.form)
+    fn pattern_of(&self, unit: usize) -> usize {
+        match &self.estimator {
+            Estimator::Anova(anova) => anova.units.pattern_of(unit),
+            #[cfg(feature = "reml")]
+            Estimator::Reml(reml) => reml.scores.pattern_of(unit),
+        }
+    }
+
+    fn leave_one_out(&self) -> Result<Vec<Option<f64>>, Undefined> {
+        let value = |mean_squares| self.value_of(mean_squares).ok();
+        match &self.estimator {
+            Estimator::Anova(anova) => anova.without_each(self.form.model, value),
+            #[cfg(feature = "reml")]
+            Estimator::Reml(reml) => reml.without_each(value),
+        }
+    }
+
+    fn independent_standard_error(&self) -> Result<f64, Undefined> {
+        self.mean_squares()?.standard_error(self.form)
     }
 }
 
 impl Coefficient for Icc {
     fn sample(&self) -> Sample {
-        match &self.source {
-            Source::Anova(anova) => anova.units.sample(),
+        match &self.estimator {
+            Estimator::Anova(anova) => anova.units.sample(),
             #[cfg(feature = "reml")]
-            Source::Reml(reml) => reml.sample(),
-        }
-    }
-
-    fn pattern_of(&self, unit: usize) -> usize {
-        match &self.source {
-            Source::Anova(anova) => anova.units.0.pattern_of(unit),
-            #[cfg(feature = "reml")]
-            Source::Reml(reml) => reml.pattern_of(unit),
+            Estimator::Reml(reml) => reml.scores.sample(),
         }
     }
 
     fn method(&self) -> Method {
-        match (self.is_anova(), self.is_cronbach) {
-            (true, true) => Method::Feldt,
-            (true, false) => Method::F,
-            (false, _) => Method::Mover,
-        }
+        self.method
     }
 
-    fn interval(&self, confidence: Confidence, clusters: Option<&Clusters>) -> Result<Interval, Undefined> {
-        let mut mean_squares = self.mean_squares(self.frequencies())?;
-        if let Some(clusters) = clusters {
-            // Clusters leave less to learn about the units: shrink the degrees of freedom by the
-            // design effect. Consistency is used to measure it, since raters are not resampled.
-            let model = if self.form.model == Model::OneWay { Model::OneWay } else { IccForm::ICC3.model };
-            let plain = Self { form: IccForm { model, measure: Measure::Single }, ..self.clone() };
-            let dealt = if self.is_anova() { clusters.clone() } else { clusters.dealt_into(REFITTED_GROUPS) };
-            let effect = design_effect(&plain, &dealt, confidence)?;
-            [0, 2]
-                .into_iter()
-                .for_each(|source| mean_squares.df[source] = (mean_squares.df[source] / effect).max(1.0));
-        }
-        match &self.source {
-            Source::Anova(_) => mean_squares.f_limits(self.form, confidence),
+    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
+        let table = self.effective_mean_squares(units, confidence)?;
+        match &self.estimator {
+            Estimator::Anova(_) => f_limits::interval(&table, self.form, confidence),
             #[cfg(feature = "reml")]
-            Source::Reml(_) => mean_squares.mover_limits(self.form, confidence),
+            Estimator::Reml(_) => mover::interval(&table, self.form, confidence),
         }
     }
 
-    fn test(&self) -> Option<Test> {
-        self.estimate().ok().filter(|_| self.is_anova())?;
-        self.mean_squares(self.frequencies()).ok()?.test()
+    fn independent_test(&self) -> Option<Test> {
+        if !self.is_anova() || self.estimate().is_err() {
+            return None;
+        }
+        self.mean_squares().ok()?.test()
     }
 
-    fn parts(&self) -> Vec<(&'static str, f64)> {
-        let Ok(mean_squares) = self.mean_squares(self.frequencies()) else { return Vec::new() };
-        let scaling = match &self.source {
-            Source::Anova(anova) => anova.scaling,
+    fn parts(&self) -> Parts {
+        let Ok(mean_squares) = self.mean_squares() else { return Parts::default() };
+        let scaling = match &self.estimator {
+            Estimator::Anova(anova) => anova.scaling(),
             #[cfg(feature = "reml")]
-            Source::Reml(reml) => reml.scaling(),
+            Estimator::Reml(reml) => reml.scores.scaling,
         };
-        let variances = ["unit-variance", "rater-variance", "residual-variance"]
-            .into_iter()
-            .zip(mean_squares.variances());
-        let kept =
-            variances.filter(|(name, _)| self.form.model != Model::OneWay || *name != "rater-variance");
-        let mut parts: Vec<_> =
-            kept.filter_map(|(name, variance)| Some((name, scaling.raw_variance(variance)?))).collect();
-        parts.extend(
-            (self.form.measure == Measure::Average).then_some(("scores-averaged", mean_squares.averaged)),
-        );
-        parts
+        let variances = mean_squares.variances();
+        Parts {
+            unit_variance: scaling.raw_variance(variances.units),
+            rater_variance: if self.form.model == Model::OneWay {
+                None
+            } else {
+                scaling.raw_variance(variances.raters)
+            },
+            residual_variance: scaling.raw_variance(variances.residual),
+            scores_averaged: (self.form.measure == Measure::Average).then_some(mean_squares.scores_averaged),
+            ..Parts::default()
+        }
     }
-}
-
-/// A model that must be refitted is jackknifed over at most this many groups of clusters.
-const REFITTED_GROUPS: u32 = 20;
-
-/// Returns by how much clusters multiply a statistic's variance, at least 1, and further by what
-/// Student's t adds for their number.
-pub(crate) fn design_effect(
-    statistic: &impl Statistic,
-    clusters: &Clusters,
-    confidence: Confidence,
-) -> Result<f64, Undefined> {
-    use coincide_inference::{standard_error_of, tails};
-
-    let clustered = Clustered::new(statistic, clusters)?;
-    let influence = intervals::jackknife_influence(&clustered, clustered.frequencies())?;
-    let ratio = standard_error_of(&influence, clustered.frequencies())?
-        / statistic.standard_error(statistic.frequencies())?;
-    let t = |count: f64| tails::t_critical(confidence.tail(), count - 1.0);
-    let units = statistic.frequencies().iter().sum::<u64>() as f64;
-    Ok((ratio * t(clusters.count() as f64) / t(units)).max(1.0).powi(2).min(units))
 }

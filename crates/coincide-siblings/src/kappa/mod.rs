@@ -1,42 +1,34 @@
-//! The kappa family: one coefficient, `1 - D_o / D_e`, under several models of chance.
+//! The kappa family: one coefficient under several models of chance.
+//!
+//! `disagreement.rs` has the formula and `setup.rs` the observed agreement. Chance is in `pooled.rs` and
+//! `per_rater.rs`.
 
-mod light;
-mod per_rater;
+mod deletion;
+pub(crate) mod disagreement;
+pub(crate) mod per_rater;
 mod pooled;
-mod smoothing;
+pub(crate) mod pseudo_units;
+mod setup;
+mod weights;
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use coincide_coincidence::{Tallies, cached};
+use coincide_coincidence::{CrossTable, Tallies};
+use coincide_inference::smoothed::{PseudoUnit, SmoothedJackknife};
 use coincide_inference::{
-    Bounds, Clusters, Coefficient, Confidence, Interval, Method, Moments, Sample, Shares, Statistic, Test,
-    Undefined, standard_error_of, weighted,
+    Bounds, Coefficient, Confidence, Interval, Method, Parts, Sample, Sampling, SamplingUnits, Statistic,
+    Test, Undefined, jackknife, unit_count, weighted,
 };
-use coincide_metrics::{Custom, Distances, Metric};
-
-pub use light::Light;
-use per_rater::PerRater;
-use pooled::Pooled;
-use smoothing::Disagreement;
 
 use crate::Unfit;
-use crate::complete::{Complete, sample_of};
+use crate::complete::sample_of;
+use disagreement::Disagreement;
+use pooled::PooledModel;
+use setup::{Chance, Fit, Kind, Setup, Within};
+pub use weights::Weights;
 
-/// How much credit a near miss gets. A number stands for its value and an ordered label for its
-/// position, so a scale point that nobody used still counts as a step.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub enum Weights {
-    /// None: the distance is 0 for equal values, else 1.
-    #[default]
-    Unweighted,
-    /// The distance is `|a - b| / R`, with R the range of the scale.
-    Linear,
-    /// The distance is `((a - b) / R)²`.
-    Quadratic,
-    /// Distances of your own, divided by the largest between two values of the scale.
-    Custom(Custom),
-}
+/// If less than this share of D_e is left without a unit, it is rounding, and the rest do not vary.
+const NEGLIGIBLE_SHARE: f64 = 1e-12;
 
 /// A chance-corrected agreement `(p_a - p_e) / (1 - p_e)`. The constructors give each `p_e`.
 ///
@@ -60,34 +52,9 @@ pub enum Weights {
 /// ```
 #[derive(Debug)]
 pub struct Kappa {
-    tallies: Tallies,
-    kind: Kind,
-    chance: Chance,
-    distances: Distances,
-    /// The largest distance, which stands for no agreement at all.
-    largest: f64,
-    weighted: bool,
+    setup: Arc<Setup>,
     frequencies: Vec<u64>,
-    /// Each pattern's number of ratings, and the mean distance between them.
-    units: Vec<(f64, f64)>,
-    /// D_o and D_e of the observed units.
-    whole: OnceLock<Result<Disagreement, Undefined>>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Kind {
-    Cohen,
-    Conger,
-    Fleiss,
-    Gwet,
-    BrennanPrediger,
-    Pairwise,
-}
-
-#[derive(Debug)]
-enum Chance {
-    Pooled(Pooled),
-    PerRater(PerRater),
+    fit: Result<Fit, Undefined>,
 }
 
 impl Kappa {
@@ -108,7 +75,7 @@ impl Kappa {
     /// Without weights and with equally many ratings per unit, it has the z test of Fleiss, Nee and
     /// Landis (1979).
     pub fn fleiss(ratings: impl Into<Tallies>, weights: Weights) -> Result<Self, Unfit> {
-        Self::new(ratings.into(), Kind::Fleiss, weights)
+        Self::new(ratings.into(), Kind::Pooled(PooledModel::Fleiss), weights)
     }
 
     /// Scott's (1955) pi: Fleiss' kappa for at most two ratings per unit.
@@ -117,162 +84,79 @@ impl Kappa {
         if tallies.census().most_per_unit > 2 {
             Err(Undefined::NeedsTwoRaters.into())
         } else {
-            Self::new(tallies, Kind::Fleiss, weights)
+            Self::new(tallies, Kind::Pooled(PooledModel::Fleiss), weights)
         }
     }
 
     /// Gwet's (2008) AC1, or AC2 with weights: `p_e = T / (q (q - 1)) × Σ π_a (1 - π_a)`.
     /// Declared but unused categories count in q.
     pub fn gwet(ratings: impl Into<Tallies>, weights: Weights) -> Result<Self, Unfit> {
-        Self::new(ratings.into(), Kind::Gwet, weights)
+        Self::new(ratings.into(), Kind::Pooled(PooledModel::Gwet), weights)
     }
 
     /// Brennan and Prediger's (1981) coefficient, also called PABAK and Randolph's kappa:
     /// `p_e = T / q²`. Declared but unused categories count in q.
     pub fn brennan_prediger(ratings: impl Into<Tallies>, weights: Weights) -> Result<Self, Unfit> {
-        Self::new(ratings.into(), Kind::BrennanPrediger, weights)
+        Self::new(ratings.into(), Kind::Pooled(PooledModel::BrennanPrediger), weights)
     }
 
     /// Pairwise agreement: `p_a` itself, with no correction for chance.
     pub fn pairwise_agreement(ratings: impl Into<Tallies>, weights: Weights) -> Result<Self, Unfit> {
-        Self::new(ratings.into(), Kind::Pairwise, weights)
+        Self::new(ratings.into(), Kind::PAIRWISE_AGREEMENT, weights)
+    }
+
+    /// Returns unweighted Cohen's kappa for a cross-table, without the set-up that an interval needs.
+    pub fn of_pair(pair: &CrossTable) -> Result<f64, Undefined> {
+        let n = pair.units();
+        let by_chance: f64 =
+            pair.margins().iter().map(|margin| margin.by_first * (n - margin.by_second)).sum();
+        Disagreement { observed: pair.disagreements() / n, expected: by_chance / (n * n) }.kappa()
     }
 
     fn new(tallies: Tallies, kind: Kind, weights: Weights) -> Result<Self, Unfit> {
-        let every_category = vec![1.0; tallies.ratings().scale().len()];
-        let metric = match weights {
-            Weights::Unweighted => Metric::Nominal,
-            Weights::Linear => Metric::Absolute,
-            Weights::Quadratic => Metric::Interval,
-            Weights::Custom(custom) => Metric::Custom(custom),
+        let (setup, frequencies) = Setup::new(tallies, kind, weights)?;
+        Ok(Self::fitted(Arc::new(setup), frequencies))
+    }
+
+    fn fitted(setup: Arc<Setup>, frequencies: Vec<u64>) -> Self {
+        Self { fit: setup.fit(&frequencies), setup, frequencies }
+    }
+
+    fn smoothed_jackknife(&self) -> Result<SmoothedJackknife<'_>, Undefined> {
+        self.estimate()?;
+        let fit = self.fit?;
+        let whole = fit.disagreement;
+        let Setup { kind, distances, .. } = &*self.setup;
+        let frequencies = &self.frequencies;
+        let mean = |of_unit: fn(Within) -> f64| self.setup.pairable_sum(frequencies, of_unit) / fit.pairable;
+        let marginals = match &self.setup.chance {
+            Chance::Pooled(_) => self.setup.tallies.patterns().marginals(weighted(frequencies)),
+            Chance::PerRater(model) => model.marginals(frequencies),
         };
-        let distances = metric.fit(tallies.values(), &every_category)?;
-        let pairs = (0..every_category.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let largest = match metric {
-            Metric::Custom(_) => {
-                pairs.map(|(a, b)| distances.between(a, b)).fold(f64::MIN_POSITIVE, f64::max)
-            }
-            _ => 1.0,
-        };
-        let pooled = tallies.patterns();
-        let summary = |(pattern, &size): (usize, &u32)| match f64::from(size) {
-            m @ ..2.0 => (m, 0.0),
-            m => (m, distances.pair_sum(pooled.tally(pattern)) / (m * (m - 1.0))),
-        };
-        let mut units: Vec<(f64, f64)> = pooled.sizes().iter().enumerate().map(summary).collect();
-        let (chance, frequencies) = if matches!(kind, Kind::Cohen | Kind::Conger) {
-            let patterns = tallies.by_rater().ok_or(Undefined::NeedsRaterIdentity)?;
-            let frequencies = if kind == Kind::Cohen {
-                Complete::pair(&tallies)?.frequencies().to_vec()
-            } else {
-                patterns.rated()
-            };
-            units = (0..frequencies.len())
-                .map(|pattern| units[pooled.pattern_of(patterns.example(pattern))])
-                .collect();
-            (Chance::PerRater(PerRater::new(patterns.clone(), distances.clone())?), frequencies)
+        let pairable_ratings = self.setup.pairable_sum(frequencies, |unit| unit.size);
+        let disagreeing = if self.setup.is_weighted && !kind.follows_spread() {
+            pseudo_units::slip_to_any(distances, &marginals, pairable_ratings * whole.expected)
         } else {
-            let fewest = if kind == Kind::Pairwise { 2 } else { 1 };
-            (
-                Chance::Pooled(Pooled::new(&tallies, kind, &distances, largest)?),
-                pooled.frequencies_where(|size| size >= fewest),
-            )
+            pseudo_units::slip_to_nearest(distances, &marginals, pairable_ratings * whole.expected)
         };
-        Ok(Self {
-            tallies,
-            kind,
-            chance,
-            distances,
-            largest,
-            weighted: !matches!(metric, Metric::Nominal),
+        Ok(SmoothedJackknife {
+            theta: whole.observed / whole.expected,
             frequencies,
-            units,
-            whole: OnceLock::new(),
-        })
-    }
-
-    /// Lists the size, mean distance and frequency of each pairable pattern.
-    fn pairable<'a>(&'a self, frequencies: &'a [u64]) -> impl Iterator<Item = (f64, f64, f64)> + Clone + 'a {
-        weighted(frequencies)
-            .map(|(pattern, f)| (self.units[pattern].0, self.units[pattern].1, f))
-            .filter(|unit| unit.0 > 1.0)
-    }
-
-    /// Returns D_o and the number of pairable units.
-    fn observed(&self, frequencies: &[u64]) -> Result<(f64, f64), Undefined> {
-        let (sum, units) = self
-            .pairable(frequencies)
-            .fold((0.0, 0.0), |(sum, n), (_, distance, f)| (sum + f * distance, n + f));
-        if units > 0.0 { Ok((sum / units, units)) } else { Err(Undefined::NoPairableUnits) }
-    }
-
-    fn disagreement(&self, frequencies: &[u64]) -> Result<Disagreement, Undefined> {
-        if std::ptr::eq(frequencies, &*self.frequencies) {
-            *cached(&self.whole, || self.measure(frequencies))
-        } else {
-            self.measure(frequencies)
-        }
-    }
-
-    fn measure(&self, frequencies: &[u64]) -> Result<Disagreement, Undefined> {
-        let observed = self.observed(frequencies)?.0;
-        let expected = match &self.chance {
-            Chance::Pooled(model) => model.expected(frequencies),
-            Chance::PerRater(model) => model.expected(frequencies),
-        };
-        Ok(Disagreement { observed, expected })
-    }
-
-    /// Returns D_o and D_e without one unit of each pattern.
-    fn without_each(&self, frequencies: &[u64]) -> Result<Vec<Disagreement>, Undefined> {
-        let (observed, pairable) = self.observed(frequencies)?;
-        let expected = match &self.chance {
-            Chance::Pooled(model) => model.without_each(frequencies),
-            Chance::PerRater(model) => model.without_each(frequencies),
-        };
-        let without = |(&(size, distance), expected): (&(f64, f64), f64)| match (size > 1.0, pairable > 1.0) {
-            (false, _) => Disagreement { observed, expected },
-            (true, true) => {
-                Disagreement { observed: observed + (observed - distance) / (pairable - 1.0), expected }
-            }
-            (true, false) => Disagreement { observed: 0.0, expected: 0.0 },
-        };
-        Ok(self.units.iter().zip(expected).map(without).collect())
-    }
-
-    fn shares(&self) -> Result<Shares, Undefined> {
-        let (frequencies, whole) = (&self.frequencies, self.disagreement(&self.frequencies)?);
-        whole.kappa()?;
-        let mean = |of_unit: fn(f64, f64) -> f64| {
-            Moments::of(self.pairable(frequencies).map(|(m, d, f)| (of_unit(m, d), f))).first
-        };
-        let (units, marginals) = (
-            self.observed(frequencies)?.1,
-            match &self.chance {
-                Chance::Pooled(_) => self.tallies.patterns().marginals(weighted(frequencies)),
-                Chance::PerRater(model) => model.marginals(frequencies),
-            },
-        );
-        let (observed, expected) = whole.shares(frequencies, &self.without_each(frequencies)?);
-        let fixed_chance = matches!(self.kind, Kind::Gwet | Kind::BrennanPrediger | Kind::Pairwise);
-        let scale = mean(|m, _| m) * units * whole.expected;
-        Ok(Shares {
-            ratio: whole.observed / whole.expected,
-            observed,
-            expected,
-            units,
-            ceiling: if self.kind == Kind::Pairwise { 1.0 } else { mean(|m, _| m / (m - 1.0)) },
-            unanimous: mean(|_, distance| f64::from(distance == 0.0)),
-            slip: if fixed_chance && self.weighted {
-                smoothing::stray(&self.distances, &marginals, self.largest, scale)
+            falls: whole.falls(unit_count(frequencies), &self.setup.without_each(frequencies, fit)),
+            units: fit.pairable,
+            ceiling: if *kind == Kind::PAIRWISE_AGREEMENT {
+                1.0
             } else {
-                smoothing::slip(&self.distances, &marginals, self.largest, scale)
+                mean(|unit| unit.size / (unit.size - 1.0))
             },
-            accord: if fixed_chance {
-                Moments { first: 1.0, second: 1.0 }
+            unanimous_share: mean(|unit| f64::from(unit.mean_distance == 0.0)),
+            disagreeing,
+            agreeing: if kind.follows_spread() {
+                pseudo_units::unanimous(distances, &marginals)
             } else {
-                smoothing::accord(&self.distances, &marginals)
+                PseudoUnit::WHOLE
             },
+            bounds: self.bounds(),
         })
     }
 }
@@ -282,72 +166,102 @@ impl Statistic for Kappa {
         &self.frequencies
     }
 
+    fn estimate(&self) -> Result<f64, Undefined> {
+        self.fit?.disagreement.kappa()
+    }
+
     fn evaluate(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
-        self.disagreement(frequencies)?.kappa()
+        self.setup.fit(frequencies)?.disagreement.kappa()
+    }
+
+    fn refit(&self, frequencies: &[u64]) -> Box<dyn Statistic + '_> {
+        Box::new(Self::fitted(self.setup.clone(), frequencies.to_vec()))
     }
 
     fn bounds(&self) -> Bounds {
-        if self.kind == Kind::Pairwise { Bounds::PROPORTION } else { Bounds::CORRELATION }
+        if self.setup.kind == Kind::PAIRWISE_AGREEMENT { Bounds::PROPORTION } else { Bounds::CORRELATION }
     }
 
-    fn leave_one_out(&self, frequencies: &[u64]) -> Result<Vec<Option<f64>>, Undefined> {
-        let floor = 1e-12 * self.disagreement(frequencies)?.expected;
-        Ok(self
-            .without_each(frequencies)?
-            .into_iter()
-            .map(|without| without.kappa().ok().filter(|_| without.expected > floor))
-            .collect())
+    fn sampling(&self) -> Sampling {
+        self.setup.tallies.sampling()
     }
 
-    fn influence(&self, frequencies: &[u64]) -> Result<Vec<f64>, Undefined> {
-        let whole = self.disagreement(frequencies)?;
-        let ratio = 1.0 - whole.kappa()?;
-        let per_pairable = frequencies.iter().sum::<u64>() as f64 / self.observed(frequencies)?.1;
-        let on_expected = match &self.chance {
-            Chance::Pooled(model) => model.influence(frequencies),
-            Chance::PerRater(model) => model.influence(frequencies),
-        };
-        let influence = |(&(size, distance), on_expected): (&(f64, f64), f64)| {
-            let on_observed = if size > 1.0 { per_pairable * (distance - whole.observed) } else { 0.0 };
-            (ratio * on_expected - on_observed) / whole.expected
-        };
-        Ok(self.units.iter().zip(on_expected).map(influence).collect())
-    }
-
-    fn standard_error(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
-        let (error, n) = (
-            standard_error_of(&self.influence(frequencies)?, frequencies)?,
-            frequencies.iter().sum::<u64>() as f64,
-        );
-        match self.observed(frequencies)?.1 {
-            ..2.0 => Err(Undefined::TooFewUnits),
-            // Fleiss, Cohen and Everitt divide by n where Gwet divides by n - 1.
-            _ if self.kind == Kind::Cohen => Ok(error * ((n - 1.0) / n).sqrt()),
-            _ => Ok(error),
+    fn pattern_of(&self, unit: usize) -> usize {
+        match &self.setup.chance {
+            Chance::Pooled(_) => self.setup.tallies.patterns().pattern_of(unit),
+            Chance::PerRater(model) => model.patterns.pattern_of(unit),
         }
+    }
+
+    fn leave_one_out(&self) -> Result<Vec<Option<f64>>, Undefined> {
+        let fit = self.fit?;
+        let kappa = |rest: Disagreement| {
+            if rest.expected > NEGLIGIBLE_SHARE * fit.disagreement.expected {
+                rest.kappa().ok()
+            } else {
+                None
+            }
+        };
+        Ok(self.setup.without_each(&self.frequencies, fit).into_iter().map(kappa).collect())
+    }
+
+    /// The delta method: a change in `1 - D_o / D_e` is `((1 - kappa) dD_e - dD_o) / D_e`.
+    fn influence(&self) -> Result<Vec<f64>, Undefined> {
+        let kappa = self.estimate()?;
+        let Fit { disagreement: whole, pairable } = self.fit?;
+        let on_expected = match &self.setup.chance {
+            Chance::Pooled(model) => model.influence(&self.frequencies),
+            Chance::PerRater(model) => model.influence(&self.frequencies),
+        };
+        // D_o is a mean over the pairable units only.
+        let units_per_pairable = unit_count(&self.frequencies) / pairable;
+        let influence = |(unit, on_expected): (&Within, f64)| {
+            let on_observed = if unit.is_pairable() {
+                units_per_pairable * (unit.mean_distance - whole.observed)
+            } else {
+                0.0
+            };
+            ((1.0 - kappa) * on_expected - on_observed) / whole.expected
+        };
+        Ok(self.setup.within.iter().zip(on_expected).map(influence).collect())
+    }
+
+    fn independent_standard_error(&self) -> Result<f64, Undefined> {
+        let standard_error = jackknife::standard_error_of(&self.influence()?, &self.frequencies)?;
+        if self.fit?.pairable < 2.0 {
+            return Err(Undefined::TooFewUnits);
+        }
+        if self.setup.kind != Kind::Cohen {
+            return Ok(standard_error);
+        }
+        // Fleiss, Cohen and Everitt divide by n where Gwet divides by n - 1.
+        let n = unit_count(&self.frequencies);
+        Ok(standard_error * ((n - 1.0) / n).sqrt())
     }
 }
 
 impl Coefficient for Kappa {
     fn sample(&self) -> Sample {
-        if let Chance::PerRater(model) = &self.chance {
+        if let Chance::PerRater(model) = &self.setup.chance {
             return sample_of(&model.patterns, &self.frequencies);
         }
-        let (census, all) = (self.tallies.census(), self.kind != Kind::Pairwise);
-        let left_out = if all { 0 } else { census.singleton_units };
-        let raters = self.tallies.raters_in_units_of(if all { 1 } else { 2 });
-        Sample {
-            units: census.units - census.unrated_units - left_out,
-            raters,
-            ratings: census.ratings - left_out,
-            left_out,
-        }
-    }
-
-    fn pattern_of(&self, unit: usize) -> usize {
-        match &self.chance {
-            Chance::Pooled(_) => self.tallies.patterns().pattern_of(unit),
-            Chance::PerRater(model) => model.patterns.pattern_of(unit),
+        let tallies = &self.setup.tallies;
+        let census = tallies.census();
+        if self.setup.kind == Kind::PAIRWISE_AGREEMENT {
+            let raters = tallies.raters_in_units_of(2);
+            Sample {
+                units: census.pairable_units,
+                raters,
+                ratings: census.pairable_ratings,
+                left_out: census.singleton_units,
+            }
+        } else {
+            Sample {
+                units: census.rated_units(),
+                raters: tallies.raters_in_units_of(1),
+                ratings: census.ratings,
+                left_out: 0,
+            }
         }
     }
 
@@ -355,28 +269,27 @@ impl Coefficient for Kappa {
         Method::SmoothedJackknife
     }
 
-    fn interval(&self, confidence: Confidence, clusters: Option<&Clusters>) -> Result<Interval, Undefined> {
-        self.shares()?.interval(&self.frequencies, clusters, confidence, self.bounds())
+    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
+        self.smoothed_jackknife()?.interval(units, confidence)
     }
 
-    fn test(&self) -> Option<Test> {
-        let null_error = match (&self.chance, self.kind) {
-            (Chance::PerRater(model), Kind::Cohen) => model.null_error(&self.frequencies),
-            (Chance::Pooled(model), Kind::Fleiss) if !self.weighted => model.null_error(&self.frequencies),
-            _ => None,
+    fn independent_test(&self) -> Option<Test> {
+        let null_standard_error = match (&self.setup.chance, self.setup.kind) {
+            (Chance::PerRater(model), Kind::Cohen) => model.null_standard_error(&self.frequencies)?,
+            (Chance::Pooled(model), Kind::Pooled(PooledModel::Fleiss)) if !self.setup.is_weighted => {
+                model.null_standard_error(&self.frequencies)?
+            }
+            _ => return None,
         };
-        Some(Test::z(self.estimate().ok()? / null_error?))
+        Some(Test::z(self.estimate().ok()? / null_standard_error))
     }
 
-    fn parts(&self) -> Vec<(&'static str, f64)> {
-        let agreement = |distance: f64| 1.0 - distance / self.largest;
-        let parts = |d: Disagreement| {
-            vec![("observed-agreement", agreement(d.observed)), ("chance-agreement", agreement(d.expected))]
-        };
-        self.disagreement(&self.frequencies)
-            .ok()
-            .filter(|_| self.kind != Kind::Pairwise)
-            .map(parts)
-            .unwrap_or_default()
+    fn parts(&self) -> Parts {
+        match self.fit {
+            Ok(Fit { disagreement, .. }) if self.setup.kind != Kind::PAIRWISE_AGREEMENT => {
+                Parts::of_agreement(1.0 - disagreement.observed, 1.0 - disagreement.expected)
+            }
+            _ => Parts::default(),
+        }
     }
 }

@@ -1,101 +1,122 @@
-//! Chance from the category shares of all raters together.
+//! Chance from the category shares of all raters together: Fleiss, Gwet, and Brennan and Prediger.
 
 use coincide_coincidence::Tallies;
-use coincide_inference::weighted;
-use coincide_metrics::{Distances, Metric, MetricError};
+use coincide_inference::{unit_count, weighted};
+use coincide_metrics::{Distances, MetricError};
 
-use super::Kind;
+use super::weights::Weights;
 
-/// `D_e = offset + slope × Σ π_a π_b δ(a, b)`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum PooledModel {
+    Fleiss,
+    Gwet,
+    BrennanPrediger,
+    /// Pairwise agreement: `p_e = 0`.
+    NoChance,
+}
+
+/// Each model's D_e is a linear function of the diversity `Σ_a Σ_b π_a π_b δ(a, b)`.
 #[derive(Debug)]
 pub(super) struct Pooled {
-    tallies: Tallies,
-    distances: Distances,
-    offset: f64,
-    slope: f64,
+    pub tallies: Tallies,
+    model: PooledModel,
+    /// The δ of the diversity. Gwet's are unweighted, which makes it `Σ π (1 - π)`.
+    pub distances: Distances,
+    /// q: the number of categories.
+    categories: f64,
+    /// T: the sum of all q × q weights.
+    total_weight: f64,
 }
 
 impl Pooled {
-    pub fn new(
-        tallies: &Tallies,
-        kind: Kind,
-        distances: &Distances,
-        largest: f64,
-    ) -> Result<Self, MetricError> {
+    pub fn new(tallies: &Tallies, model: PooledModel, distances: &Distances) -> Result<Self, MetricError> {
         let every_category = vec![1.0; tallies.ratings().scale().len()];
-        let (q, all_distances) = (every_category.len() as f64, distances.total(&every_category));
-        let (offset, slope) = match kind {
-            Kind::Pairwise => (largest, 0.0),
-            Kind::Gwet | Kind::BrennanPrediger if q < 2.0 => (0.0, 0.0),
-            Kind::BrennanPrediger => (all_distances / (q * q), 0.0),
-            Kind::Gwet => (largest, -(largest * q * q - all_distances) / (q * (q - 1.0))),
-            _ => (0.0, 1.0),
-        };
-        // Gwet's Σ π (1 - π) is the chance of a mismatch, whatever the weights.
-        let distances = if kind == Kind::Gwet {
-            Metric::Nominal.fit(tallies.values(), &every_category)?
-        } else {
-            distances.clone()
-        };
-        Ok(Self { tallies: tallies.clone(), distances, offset, slope })
+        let q = every_category.len() as f64;
+        Ok(Self {
+            tallies: tallies.clone(),
+            model,
+            distances: if model == PooledModel::Gwet {
+                Weights::Unweighted.distances(tallies)?
+            } else {
+                distances.clone()
+            },
+            categories: q,
+            total_weight: q * q - distances.total(&every_category),
+        })
     }
 
-    /// Returns π and the number of units.
-    fn shares(&self, frequencies: &[u64]) -> (Vec<f64>, f64) {
-        let (patterns, n) = (self.tallies.patterns(), frequencies.iter().sum::<u64>() as f64);
-        (
-            patterns
-                .marginals(weighted(frequencies).map(|(p, f)| (p, f / (n * f64::from(patterns.sizes()[p]))))),
-            n,
+    /// Returns `D_e = 1 - p_e`.
+    pub fn expected_given(&self, diversity: f64) -> f64 {
+        let q = self.categories;
+        let t = self.total_weight;
+        match self.model {
+            // p_e = Σ w π_a π_b, with w = 1 - δ and shares that add up to 1.
+            PooledModel::Fleiss => diversity,
+            // With a single category, chance agreement is certain.
+            PooledModel::Gwet | PooledModel::BrennanPrediger if q < 2.0 => 0.0,
+            PooledModel::Gwet => 1.0 - t / (q * (q - 1.0)) * diversity,
+            PooledModel::BrennanPrediger => (q * q - t) / (q * q),
+            PooledModel::NoChance => 1.0,
+        }
+    }
+
+    /// Returns the derivative of D_e in the diversity.
+    fn slope(&self) -> f64 {
+        self.expected_given(1.0) - self.expected_given(0.0)
+    }
+
+    /// Returns π: a unit's share of each category, averaged over the rated units.
+    pub fn shares(&self, frequencies: &[u64]) -> Vec<f64> {
+        let patterns = self.tallies.patterns();
+        let n = unit_count(frequencies);
+        patterns.marginals(
+            weighted(frequencies)
+                .map(|(pattern, frequency)| (pattern, frequency / (n * patterns.size(pattern)))),
         )
     }
 
     pub fn expected(&self, frequencies: &[u64]) -> f64 {
-        if self.slope == 0.0 {
-            self.offset
-        } else {
-            self.offset + self.slope * self.distances.total(&self.shares(frequencies).0)
+        match self.model {
+            PooledModel::Fleiss | PooledModel::Gwet => {
+                self.expected_given(self.distances.total(&self.shares(frequencies)))
+            }
+            PooledModel::BrennanPrediger | PooledModel::NoChance => self.expected_given(0.0),
         }
     }
 
-    /// Computes something for each pattern from n, the mean distance between all ratings, that
-    /// from the pattern's ratings to all, and the pattern.
-    fn each(&self, frequencies: &[u64], compute: impl Fn(f64, f64, f64, usize) -> f64) -> Vec<f64> {
-        let (patterns, (shares, n)) = (self.tallies.patterns(), self.shares(frequencies));
-        let (between_all, rows) = (self.distances.total(&shares), self.distances.row_sums(&shares));
-        let mut results = vec![0.0; frequencies.len()];
-        for (pattern, _) in weighted(frequencies) {
-            results[pattern] = compute(
-                n,
-                between_all,
-                patterns.sum(pattern, &rows) / f64::from(patterns.sizes()[pattern]),
-                pattern,
-            );
-        }
-        results
-    }
-
+    /// Returns each pattern's influence on D_e. On the diversity it is twice the mean distance from the
+    /// unit's ratings to all, less the diversity (Gwet 2014).
     pub fn influence(&self, frequencies: &[u64]) -> Vec<f64> {
-        self.each(frequencies, |_, between_all, to_all, _| 2.0 * self.slope * (to_all - between_all))
-    }
-
-    pub fn without_each(&self, frequencies: &[u64]) -> Vec<f64> {
         let patterns = self.tallies.patterns();
-        self.each(frequencies, |n, between_all, to_all, pattern| {
-            let own = self.distances.pair_sum(patterns.tally(pattern))
-                / f64::from(patterns.sizes()[pattern]).powi(2);
-            self.offset
-                + self.slope * (n * n * between_all - 2.0 * n * to_all + own) / (n - 1.0).max(1.0).powi(2)
-        })
+        let shares = self.shares(frequencies);
+        let diversity = self.distances.total(&shares);
+        let row_sums = self.distances.row_sums(&shares);
+        let slope = self.slope();
+        let mut influence = vec![0.0; frequencies.len()];
+        for (pattern, _) in weighted(frequencies) {
+            let to_all = patterns.sum(pattern, &row_sums) / patterns.size(pattern);
+            influence[pattern] = slope * 2.0 * (to_all - diversity);
+        }
+        influence
     }
 
-    /// Returns the standard error of unweighted kappa under chance, if all units are of one size.
-    pub fn null_error(&self, frequencies: &[u64]) -> Option<f64> {
-        let (m, most) = (self.tallies.census().fewest_per_unit, self.tallies.census().most_per_unit);
-        let (shares, n) = self.shares(frequencies);
-        let mismatch: f64 = shares.iter().map(|p| p * (1.0 - p)).sum();
-        let skew: f64 = shares.iter().map(|p| p * (1.0 - p) * (1.0 - 2.0 * p)).sum();
-        let variance = 2.0 * (mismatch.powi(2) - skew) / (n * m as f64 * (m as f64 - 1.0) * mismatch.powi(2));
-        (m == most && variance > 0.0).then(|| variance.sqrt())
+    /// Returns the standard error of unweighted Fleiss' kappa under chance, for n units of m ratings each
+    /// (Fleiss, Nee and Landis 1979). With `q = 1 - p` for each category's share p:
+    ///
+    /// ```text
+    /// se² = 2 ((Σ p q)² - Σ p q (q - p)) / (n m (m - 1) (Σ p q)²)
+    /// ```
+    pub fn null_standard_error(&self, frequencies: &[u64]) -> Option<f64> {
+        let m = self.tallies.census().common_size()? as f64;
+        let n = unit_count(frequencies);
+        let mut pq = 0.0;
+        let mut pq_q_minus_p = 0.0;
+        for p in self.shares(frequencies) {
+            let q = 1.0 - p;
+            pq += p * q;
+            pq_q_minus_p += p * q * (q - p);
+        }
+        let variance = 2.0 * (pq.powi(2) - pq_q_minus_p) / (n * m * (m - 1.0) * pq.powi(2));
+        (variance > 0.0).then(|| variance.sqrt())
     }
 }

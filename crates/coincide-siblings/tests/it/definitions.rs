@@ -1,145 +1,222 @@
-//! Each coefficient against a literal reading of its definition.
+//! Each coefficient against a literal reading of its definition. An undefined one is NaN or infinite here.
 
 use super::*;
 
-fn mean(numbers: impl IntoIterator<Item = f64>) -> f64 {
-    let numbers: Vec<f64> = numbers.into_iter().collect();
-    numbers.iter().sum::<f64>() / numbers.len() as f64
-}
-
+/// Lists the ordered pairs of different indices.
 fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..count).flat_map(move |a| (0..count).filter(move |&b| b != a).map(move |b| (a, b)))
 }
 
-pub fn complete(rows: &Rows) -> Rows {
-    rows.iter().filter(|unit| unit.iter().all(Option::is_some)).cloned().collect()
+fn ratio(numerator: f64, denominator: f64) -> f64 {
+    const ROUNDING: f64 = 1e-10;
+    if denominator > ROUNDING { numerator / denominator } else { f64::NAN }
 }
 
-pub fn categories(rows: &Rows) -> Vec<f64> {
-    let mut all: Vec<f64> = rows.iter().flatten().flatten().copied().collect();
-    all.sort_by(f64::total_cmp);
-    all.dedup();
-    all
+/// The categories of some ratings, with weights between them.
+pub struct Categories {
+    pub values: Vec<f64>,
+    weighting: Weighting,
 }
 
-pub fn distance(name: &str, scale: &[f64], a: f64, b: f64) -> f64 {
-    let step = (a - b).abs() / (scale[scale.len() - 1] - scale[0]);
-    match name.split_once(':') {
-        _ if a == b => 0.0,
-        Some((_, "linear")) => step,
-        Some(_) => step * step,
-        None => 1.0,
+pub struct Agreement {
+    pub observed: f64,
+    pub chance: f64,
+}
+
+impl Categories {
+    pub fn of(rows: &Rows, weighting: Weighting) -> Self {
+        let mut values: Vec<f64> = rows.iter().flatten().flatten().copied().collect();
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        Self { values, weighting }
+    }
+
+    pub fn weight(&self, a: f64, b: f64) -> f64 {
+        let range = self.values[self.values.len() - 1] - self.values[0];
+        match self.weighting {
+            _ if a == b => 1.0,
+            Weighting::Unweighted => 0.0,
+            Weighting::Linear => 1.0 - (a - b).abs() / range,
+            Weighting::Quadratic => 1.0 - ((a - b) / range).powi(2),
+        }
+    }
+
+    /// Returns `Σ_a Σ_b w(a, b) first(a) second(b)`.
+    fn weighted_sum(&self, first: impl Fn(f64) -> f64, second: impl Fn(f64) -> f64) -> f64 {
+        let mut sum = 0.0;
+        for &a in &self.values {
+            for &b in &self.values {
+                sum += self.weight(a, b) * first(a) * second(b);
+            }
+        }
+        sum
+    }
+
+    pub fn agreement(&self, model: Chance, rows: &Rows) -> Agreement {
+        let units: Vec<Vec<f64>> = rows.iter().map(|unit| unit.iter().flatten().copied().collect()).collect();
+        let within = |unit: &Vec<f64>| mean(pairs(unit.len()).map(|(a, b)| self.weight(unit[a], unit[b])));
+        let observed = mean(units.iter().filter(|unit| unit.len() > 1).map(within));
+
+        let share =
+            |values: &[f64], category: f64| mean(values.iter().map(|&value| f64::from(value == category)));
+        let pi = |category: f64| {
+            mean(units.iter().filter(|unit| !unit.is_empty()).map(|unit| share(unit, category)))
+        };
+        let p = |rater: usize, category| {
+            share(&rows.iter().filter_map(|unit| unit[rater]).collect::<Vec<_>>(), category)
+        };
+        let q = self.values.len() as f64;
+        let t = self.weighted_sum(|_| 1.0, |_| 1.0);
+        let chance = match model {
+            Chance::Cohen | Chance::Conger => {
+                mean(pairs(rows[0].len()).map(|(g, h)| self.weighted_sum(|a| p(g, a), |b| p(h, b))))
+            }
+            Chance::Scott | Chance::Fleiss => self.weighted_sum(pi, pi),
+            Chance::Gwet => {
+                t / (q * (q - 1.0)) * self.values.iter().map(|&a| pi(a) * (1.0 - pi(a))).sum::<f64>()
+            }
+            Chance::BrennanPrediger => t / (q * q),
+            Chance::None => 0.0,
+        };
+        Agreement { observed, chance }
+    }
+
+    fn kappa(&self, model: Chance, rows: &Rows) -> f64 {
+        let Agreement { observed, chance } = self.agreement(model, rows);
+        ratio(observed - chance, 1.0 - chance)
     }
 }
 
-/// Returns a kappa's observed and expected disagreement.
-pub fn disagreements(name: &str, rows: &Rows, scale: &[f64]) -> (f64, f64) {
-    let units: Vec<Vec<f64>> = rows
-        .iter()
-        .map(|unit| unit.iter().flatten().copied().collect())
-        .filter(|unit: &Vec<_>| !unit.is_empty())
-        .collect();
-    let within =
-        |unit: &Vec<f64>| mean(pairs(unit.len()).map(|(a, b)| distance(name, scale, unit[a], unit[b])));
-    let share =
-        |values: &[f64], category: f64| mean(values.iter().map(|&value| f64::from(value == category)));
-    let pooled = |category: f64| mean(units.iter().map(|unit| share(unit, category)));
-    let of_rater = |rater: usize, category| {
-        share(&rows.iter().filter_map(|unit| unit[rater]).collect::<Vec<_>>(), category)
-    };
-    let apart = |first: &dyn Fn(f64) -> f64, second: &dyn Fn(f64) -> f64| {
-        scale
-            .iter()
-            .flat_map(|&a| scale.iter().map(move |&b| first(a) * second(b) * distance(name, scale, a, b)))
-            .sum::<f64>()
-    };
-    let q = scale.len() as f64;
-    let uniform = apart(&|_| 1.0 / q, &|_| 1.0 / q);
-    let expected = match name.split(':').next().unwrap() {
-        "cohen" | "conger" => {
-            mean(pairs(rows[0].len()).map(|(g, h)| apart(&|a| of_rater(g, a), &|b| of_rater(h, b))))
-        }
-        "gwet" => {
-            1.0 - (1.0 - uniform) * q / (q - 1.0)
-                * scale.iter().map(|&a| pooled(a) * (1.0 - pooled(a))).sum::<f64>()
-        }
-        "brennan-prediger" => uniform,
-        "pairwise-agreement" => 1.0,
-        _ => apart(&pooled, &pooled),
-    };
-    (mean(units.iter().filter(|unit| unit.len() > 1).map(within)), expected)
+/// The complete units.
+pub struct Scores(Vec<Vec<f64>>);
+
+/// With the names of Shrout and Fleiss (1979).
+pub struct MeanSquares {
+    pub bms: f64,
+    pub jms: f64,
+    pub ems: f64,
+    pub wms: f64,
 }
 
-fn scores(name: &str, x: &[Vec<f64>]) -> f64 {
-    let (n, k) = (x.len() as f64, x[0].len() as f64);
-    let column = |rater: usize| x.iter().map(move |unit| unit[rater]);
-    let grand = mean(x.concat());
-    let units = x.iter().map(|unit| k * (mean(unit.clone()) - grand).powi(2)).sum::<f64>();
-    let raters = (0..x[0].len()).map(|rater| n * (mean(column(rater)) - grand).powi(2)).sum::<f64>();
-    let residual = x.concat().iter().map(|value| (value - grand).powi(2)).sum::<f64>() - units - raters;
-    let (b, j, e, w) = (
-        units / (n - 1.0),
-        raters / (k - 1.0),
-        residual / ((n - 1.0) * (k - 1.0)),
-        (raters + residual) / (n * (k - 1.0)),
-    );
-    let ratio = |above: f64, below: f64| if below > 1e-10 { above / below } else { f64::NAN };
-    let moment =
-        |g: usize, h: usize| mean(x.iter().map(|unit| unit[g] * unit[h])) - mean(column(g)) * mean(column(h));
-    match name {
-        "icc1" => ratio(b - w, b + (k - 1.0) * w),
-        "icc2" => ratio(b - e, b + (k - 1.0) * e + k * (j - e) / n),
-        "icc3" => ratio(b - e, b + (k - 1.0) * e),
-        "icc1k" => ratio(b - w, b),
-        "icc2k" => ratio(b - e, b + (j - e) / n),
-        "ccc" => ratio(
-            2.0 * moment(0, 1),
-            moment(0, 0) + moment(1, 1) + (mean(column(0)) - mean(column(1))).powi(2),
-        ),
-        "icc3k" | "cronbach" => ratio(b - e, b),
-        _ => {
-            let count = |rater: usize, test: &dyn Fn(f64) -> bool| {
-                column(rater).filter(|&value| test(value)).count() as f64
-            };
-            let each = |of: &dyn Fn(usize, f64) -> f64, unit: &Vec<f64>| {
-                unit.iter().enumerate().map(|(rater, &value)| of(rater, value)).sum::<f64>()
-            };
-            let rank = |rater, value| {
-                count(rater, &|other| other < value) + (count(rater, &|other| other == value) - n) / 2.0
-            };
-            let ties: f64 = x
-                .iter()
-                .map(|unit| each(&|rater, value| count(rater, &|other| other == value).powi(2) - 1.0, unit))
-                .sum();
-            let squares: f64 = x.iter().map(|unit| each(&rank, unit).powi(2)).sum();
-            ratio(12.0 * squares, k * k * (n.powi(3) - n) - if name == "kendall-w" { k * ties } else { 0.0 })
+impl Scores {
+    pub fn of(rows: &Rows) -> Self {
+        Self(complete(rows).iter().map(|unit| unit.iter().flatten().copied().collect()).collect())
+    }
+
+    pub fn n(&self) -> f64 {
+        self.0.len() as f64
+    }
+
+    pub fn k(&self) -> f64 {
+        self.0[0].len() as f64
+    }
+
+    fn raters(&self) -> std::ops::Range<usize> {
+        0..self.0[0].len()
+    }
+
+    pub fn mean_of(&self, rater: usize) -> f64 {
+        mean(self.0.iter().map(|unit| unit[rater]))
+    }
+
+    pub fn covariance(&self, g: usize, h: usize) -> f64 {
+        mean(self.0.iter().map(|unit| unit[g] * unit[h])) - self.mean_of(g) * self.mean_of(h)
+    }
+
+    pub fn mean_squares(&self) -> MeanSquares {
+        let n = self.n();
+        let k = self.k();
+        let grand = mean(self.0.concat());
+        let total: f64 = self.0.concat().iter().map(|score| (score - grand).powi(2)).sum();
+        let units: f64 = self.0.iter().map(|unit| k * (mean(unit.clone()) - grand).powi(2)).sum();
+        let raters: f64 = self.raters().map(|rater| n * (self.mean_of(rater) - grand).powi(2)).sum();
+        MeanSquares {
+            bms: units / (n - 1.0),
+            jms: raters / (k - 1.0),
+            ems: (total - units - raters) / ((n - 1.0) * (k - 1.0)),
+            wms: (total - units) / (n * (k - 1.0)),
         }
+    }
+
+    fn icc(&self, form: IccForm) -> f64 {
+        let MeanSquares { bms, jms, ems, wms } = self.mean_squares();
+        let n = self.n();
+        let k = self.k();
+        match form {
+            IccForm::ICC1 => ratio(bms - wms, bms + (k - 1.0) * wms),
+            IccForm::ICC2 => ratio(bms - ems, bms + (k - 1.0) * ems + k * (jms - ems) / n),
+            IccForm::ICC3 => ratio(bms - ems, bms + (k - 1.0) * ems),
+            IccForm::ICC1K => ratio(bms - wms, bms),
+            IccForm::ICC2K => ratio(bms - ems, bms + (jms - ems) / n),
+            IccForm::ICC3K => ratio(bms - ems, bms),
+        }
+    }
+
+    fn cronbach(&self) -> f64 {
+        let of_items: f64 = self.raters().map(|rater| self.covariance(rater, rater)).sum();
+        let of_total = of_items + pairs(self.raters().len()).map(|(g, h)| self.covariance(g, h)).sum::<f64>();
+        self.k() / (self.k() - 1.0) * (1.0 - ratio(of_items, of_total))
+    }
+
+    fn concordance(&self) -> f64 {
+        let shift = self.mean_of(0) - self.mean_of(1);
+        ratio(2.0 * self.covariance(0, 1), self.covariance(0, 0) + self.covariance(1, 1) + shift.powi(2))
+    }
+
+    fn kendall(&self, ties: Ties) -> f64 {
+        let n = self.n();
+        let k = self.k();
+        let mut s = 0.0;
+        let mut tie_correction = 0.0;
+        for unit in &self.0 {
+            let mut rank_sum = 0.0;
+            for rater in self.raters() {
+                let below = self.0.iter().filter(|other| other[rater] < unit[rater]).count() as f64;
+                let t = self.0.iter().filter(|other| other[rater] == unit[rater]).count() as f64;
+                rank_sum += below + (t + 1.0) / 2.0;
+                // Each of a tie's t units adds its share.
+                tie_correction += (t.powi(3) - t) / t;
+            }
+            s += (rank_sum - k * (n + 1.0) / 2.0).powi(2);
+        }
+        let untied = k * k * (n.powi(3) - n);
+        let corrected = ratio(12.0 * s, untied - k * tie_correction);
+        if ties == Ties::Corrected || corrected.is_nan() { corrected } else { 12.0 * s / untied }
     }
 }
 
-fn naive(name: &str, rows: &Rows) -> Option<f64> {
-    let (whole, raters, scale) = (complete(rows), rows[0].len(), categories(rows));
-    let kappa = |name, rows: &Rows| {
-        Some(disagreements(name, rows, &scale)).filter(|d| d.1 > 1e-12).map(|d| 1.0 - d.0 / d.1)
-    };
-    let value = match name.split(':').next().unwrap() {
-        "cohen" | "scott" | "ccc" if raters > 2 => None,
-        "cohen" => kappa(name, &whole),
-        "percent-agreement" => {
-            Some(mean(whole.iter().map(|unit| f64::from(unit.iter().all(|value| *value == unit[0])))))
+fn naive(sibling: Sibling, rows: &Rows) -> Option<f64> {
+    let raters = rows[0].len();
+    let whole = complete(rows);
+    let value = match sibling {
+        Sibling::Kappa(Chance::Cohen | Chance::Scott, _) | Sibling::Concordance if raters > 2 => f64::NAN,
+        Sibling::Kappa(Chance::Cohen, weighting) => {
+            Categories::of(rows, weighting).kappa(Chance::Cohen, &whole)
         }
-        "light" => Some(mean(pairs(raters).filter_map(|(g, h)| {
-            kappa("cohen", &whole.iter().map(|unit| vec![unit[g], unit[h]]).collect())
-        }))),
-        "scott" | "fleiss" | "conger" | "gwet" | "brennan-prediger" | "pairwise-agreement" => {
-            kappa(name, rows)
+        Sibling::Kappa(model, weighting) => Categories::of(rows, weighting).kappa(model, rows),
+        Sibling::PercentAgreement => {
+            mean(whole.iter().map(|unit| f64::from(unit.iter().all(|value| *value == unit[0]))))
         }
-        _ => Some(scores(
-            name,
-            &whole.iter().map(|unit| unit.iter().flatten().copied().collect()).collect::<Vec<_>>(),
-        )),
+        Sibling::Light => {
+            let of_pair = |(g, h)| naive(COHEN, &whole.iter().map(|unit| vec![unit[g], unit[h]]).collect());
+            mean(pairs(raters).filter_map(of_pair))
+        }
+        Sibling::KendallW(ties) => Scores::of(rows).kendall(ties),
+        Sibling::Anova(form) | Sibling::Reml(form) => Scores::of(rows).icc(form),
+        Sibling::Cronbach => Scores::of(rows).cronbach(),
+        Sibling::Concordance => Scores::of(rows).concordance(),
     };
-    value.filter(|value| value.is_finite())
+    value.is_finite().then_some(value)
+}
+
+/// Adds effects of units and raters, so that most variances are well above zero.
+fn with_effects(mut rows: Rows) -> Rows {
+    for (unit, scores) in rows.iter_mut().enumerate() {
+        for (rater, score) in scores.iter_mut().enumerate() {
+            *score = score.map(|score| score + (3 * unit + 4 * rater) as f64);
+        }
+    }
+    rows
 }
 
 proptest! {
@@ -147,18 +224,20 @@ proptest! {
 
     #[test]
     fn each_coefficient_equals_its_definition(rows in any_rows()) {
-        NAMES.split(' ').for_each(|name| same(name, value(name, &rows), naive(name, &rows)));
+        for sibling in CLOSED_FORMS {
+            same(sibling, value(sibling, &rows), naive(sibling, &rows));
+        }
     }
 
     #[test]
     fn reml_equals_the_analysis_of_variance_where_that_has_no_negative_variance(rows in any_rows()) {
-        let rows: Rows = complete(&rows).into_iter().zip(0..).map(|(unit, u)| {
-            unit.into_iter().zip(0..).map(|(x, r)| x.map(|x| x + f64::from(3 * u + 4 * r))).collect()
-        }).collect();
-        for name in ["icc1", "icc2", "icc3k"] {
-            let anova = fitted(name, &rows);
-            if anova.parts().iter().all(|part| part.1 > 0.01) {
-                close(value(&format!("{name}:reml"), &rows).unwrap(), anova.estimate().unwrap(), 1e-6);
+        let rows = with_effects(complete(&rows));
+        for form in [IccForm::ICC1, IccForm::ICC2, IccForm::ICC3K] {
+            let parts = fitted(Sibling::Anova(form), &rows).parts();
+            let variances = [parts.unit_variance, parts.rater_variance, parts.residual_variance];
+            if variances.into_iter().flatten().all(|variance| variance > 0.01) {
+                let reml = Sibling::Reml(form);
+                close(value(reml, &rows).unwrap(), naive(reml, &rows).unwrap(), 1e-6);
             }
         }
     }

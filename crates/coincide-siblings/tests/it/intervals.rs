@@ -1,92 +1,104 @@
-//! The default intervals that no other program computes.
+//! Standard errors and default intervals, against the formulas of the manual and the papers.
 
-use coincide_inference::tails::{normal_critical, t_critical};
-use coincide_inference::{Clusters, Sides};
+use coincide_inference::tails::{f_critical, normal_critical, t_critical};
+use coincide_inference::{Method, Sides, intervals};
+use coincide_ratings::Builder;
 
-use super::definitions::{categories, complete, disagreements, distance};
+use super::definitions::{Categories, MeanSquares, Scores};
 use super::*;
 
-/// The smoothed jackknife of a kappa as the manual gives it, with every deletion recomputed.
-fn literal(name: &str, rows: &Rows) -> [f64; 2] {
-    let (scale, n) = (categories(rows), rows.len() as f64);
-    let (all, (observed, expected)) =
-        (rows.iter().flatten().flatten().copied().collect::<Vec<_>>(), disagreements(name, rows, &scale));
-    let (m, theta, delta) = (all.len() as f64 / n, observed / expected, |a, b| distance(name, &scale, a, b));
-    let c = if name == "pairwise-agreement" { 1.0 } else { m / (m - 1.0) };
-    let moments = |sizes: Vec<f64>| {
-        [1, 2].map(|power| sizes.iter().map(|size| size.powi(power)).sum::<f64>() / sizes.len() as f64)
+/// The smoothed jackknife of a kappa on complete data, in the manual's symbols, with every deletion recomputed.
+fn literal(model: Chance, weighting: Weighting, rows: &Rows) -> Interval {
+    let categories = Categories::of(rows, weighting);
+    let ratings: Vec<f64> = rows.iter().flatten().flatten().copied().collect();
+    let n = rows.len() as f64;
+    let m = rows[0].len() as f64;
+    let delta = |a, b| 1.0 - categories.weight(a, b);
+    let totals = |rows: &Rows| {
+        let agreement = categories.agreement(model, rows);
+        (rows.len() as f64 * (1.0 - agreement.observed), rows.len() as f64 * (1.0 - agreement.chance))
     };
-    let nearest = |a: f64| scale.iter().filter(|&&b| b != a).map(|&b| delta(a, b)).fold(1.0, f64::min);
-    let stray = |a: f64| moments(all.iter().filter(|&&b| b != a).map(|&b| delta(a, b)).collect())[0];
-    let s = moments(
-        all.iter()
-            .map(|&a| {
-                2.0 * if name.starts_with(['g', 'b']) { stray(a) } else { nearest(a) } / (m * n * expected)
-            })
-            .collect(),
-    );
-    let reach = |a: f64| all.iter().map(|&b| delta(a, b)).sum::<f64>();
-    let accord = |&a: &f64| {
-        (2.0 * all.len() as f64 * reach(a) / all.iter().map(|&b| reach(b)).sum::<f64>() - 1.0).max(0.0)
+    let (o, e) = totals(rows);
+    let theta = o / e;
+    let c = if model == Chance::None { 1.0 } else { m / (m - 1.0) };
+    let p0 = mean(rows.iter().map(|unit| f64::from(unit.iter().all(|value| *value == unit[0]))));
+
+    let slip = |a: f64| {
+        let to_others = ratings.iter().filter(|&&b| b != a).map(|&b| delta(a, b));
+        let to_any = matches!(model, Chance::Gwet | Chance::BrennanPrediger);
+        2.0 * if to_any { mean(to_others) } else { to_others.fold(1.0, f64::min) } / (m * e)
     };
-    let h =
-        if name.starts_with(['c', 'f']) { moments(scale.iter().map(accord).collect()) } else { [1.0, 1.0] };
-    let (a, b) = (theta + s[0] / 2.0, (c - theta).max(0.0) + c * h[0] / (2.0 * n));
-    let change = |unit: usize| {
-        let without = disagreements(name, &[&rows[..unit], &rows[unit + 1..]].concat(), &scale);
-        let (x, t) = (
-            (n * observed - (n - 1.0) * without.0) / (n * expected),
-            1.0 - (n - 1.0) * without.1 / (n * expected),
-        );
+    let s1 = mean(ratings.iter().map(|&a| slip(a)));
+    let s2 = mean(ratings.iter().map(|&a| slip(a).powi(2)));
+    let d = |a: f64| mean(ratings.iter().map(|&b| delta(a, b)));
+    let h = |a: f64| match model {
+        Chance::Gwet | Chance::BrennanPrediger | Chance::None => 1.0,
+        _ => (2.0 * d(a) / mean(ratings.iter().map(|&b| d(b))) - 1.0).max(0.0),
+    };
+    let h1 = mean(categories.values.iter().map(|&a| h(a)));
+    let h2 = mean(categories.values.iter().map(|&a| h(a).powi(2)));
+
+    let a = theta + s1 / 2.0;
+    let b = (c - theta).max(0.0) + c * h1 / (2.0 * n);
+    let r = |unit: usize| {
+        let (o_without, e_without) = totals(&[&rows[..unit], &rows[unit + 1..]].concat());
+        let x = (o - o_without) / e;
+        let t = (e - e_without) / e;
         (x / a - (c * t - x) / b) / (1.0 - c * t / (a + b))
     };
-    let r = moments((0..rows.len()).map(change).collect());
-    let (v, w) =
-        ((n - 1.0) * (r[1] - r[0] * r[0]), s[1] / (2.0 * a * a) + c * c * h[1] / (2.0 * n * n * b * b));
-    let half = (t_critical(0.025, n - 1.0).powi(2) * v + normal_critical(0.025).powi(2) * w).sqrt();
-    let k = rows.iter().filter(|unit| unit.iter().all(|value| *value == unit[0])).count() as f64 / n / 3.0;
-    [half, -half].map(|y| 1.0 - c / (1.0 + b / (a * (1.0 + k * y).max(0.0).powf(1.0 / k))))
+    let mean_r = mean((0..rows.len()).map(r));
+    let v = (n - 1.0) / n * (0..rows.len()).map(|unit| (r(unit) - mean_r).powi(2)).sum::<f64>();
+    let w = s2 / (2.0 * a * a) + c * c * h2 / (2.0 * n * n * b * b);
+    let half_width = (t_critical(0.025, n - 1.0).powi(2) * v + normal_critical(0.025).powi(2) * w).sqrt();
+    let g = |y: f64| (1.0 + y * p0 / 3.0).max(0.0).powf(3.0 / p0);
+    let f = |y: f64| 1.0 - c / (1.0 + b / (a * g(y)));
+    Interval { lower: f(half_width), upper: f(-half_width) }
 }
 
-fn limits(name: &str, rows: &Rows, cluster_size: Option<usize>) -> [f64; 2] {
-    let coefficient = fitted(name, rows);
-    let members = |size| {
-        (0..rows.len())
-            .map(|unit| ((unit / size) as u32, coefficient.pattern_of(unit) as u32, 1))
-            .collect::<Vec<_>>()
-    };
-    let clusters = cluster_size.map(|size: usize| Clusters::new(members(size), coefficient.frequencies()));
-    let interval = coefficient.interval(Confidence::default(), clusters.as_ref()).unwrap();
-    [interval.lower, interval.upper]
+fn limits(sibling: Sibling, rows: &Rows) -> Interval {
+    fitted(sibling, rows).interval(Confidence::default(), None).unwrap()
+}
+
+fn limits_in_clusters_of(size: usize, sibling: Sibling, rows: &Rows) -> Interval {
+    let coefficient = fitted(sibling, rows);
+    let sampling = coefficient.sampling().in_clusters(|unit| (unit / size) as u32);
+    coefficient.interval(Confidence::default(), Some(&sampling)).unwrap()
+}
+
+fn width(interval: Interval) -> f64 {
+    interval.upper - interval.lower
+}
+
+fn four_copies(rows: &Rows) -> Rows {
+    rows.iter().flat_map(|unit| vec![unit.clone(); 4]).collect()
+}
+
+#[track_caller]
+fn alike(got: Interval, wanted: Interval, tolerance: f64) {
+    close(got.lower, wanted.lower, tolerance);
+    close(got.upper, wanted.upper, tolerance);
 }
 
 #[test]
 fn the_worked_example_of_a_rare_category_holds() {
-    let cohen = fitted("cohen", &rows("0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 1; 0 1; 1 0; 1 1"));
-    let both = cohen.interval(Confidence::default(), None).unwrap();
-    close(both.lower, -0.47486346, 1e-8);
-    close(both.upper, 0.90104608, 1e-8);
-    close(
-        cohen.interval(Confidence::new(0.95, Sides::Lower).unwrap(), None).unwrap().lower,
-        -0.37849270,
-        1e-8,
-    );
+    let data = rows("0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 1; 0 1; 1 0; 1 1");
+    alike(limits(COHEN, &data), Interval { lower: -0.47486346, upper: 0.90104608 }, 1e-8);
+    let one_sided = Confidence::new(0.95, Sides::Lower).unwrap();
+    close(fitted(COHEN, &data).interval(one_sided, None).unwrap().lower, -0.37849270, 1e-8);
 }
 
 #[test]
 fn weighted_kappas_follow_the_manual() {
+    let kappas = [
+        (Chance::Fleiss, Weighting::Linear),
+        (Chance::Conger, Weighting::Quadratic),
+        (Chance::Gwet, Weighting::Linear),
+        (Chance::BrennanPrediger, Weighting::Quadratic),
+        (Chance::None, Weighting::Unweighted),
+    ];
     for data in ["uneven_pair", "krippendorff2011"].map(|name| complete(&dataset(name))) {
-        for name in [
-            "fleiss:linear",
-            "conger:quadratic",
-            "gwet:linear",
-            "brennan-prediger:quadratic",
-            "pairwise-agreement",
-        ] {
-            limits(name, &data, None)
-                .into_iter()
-                .zip(literal(name, &data))
-                .for_each(|(got, wanted)| same(name, Some(got), Some(wanted)));
+        for (model, weighting) in kappas {
+            alike(limits(Sibling::Kappa(model, weighting), &data), literal(model, weighting, &data), 1e-8);
         }
     }
 }
@@ -94,100 +106,148 @@ fn weighted_kappas_follow_the_manual() {
 #[test]
 fn with_two_raters_light_is_cohen_and_percent_agreement_has_wilsons_limits() {
     let data = complete(&dataset("uneven_pair"));
-    limits("light", &data, None)
-        .into_iter()
-        .zip(limits("cohen", &data, None))
-        .for_each(|(a, b)| close(a, b, 1e-10));
-    let [lower, upper] =
-        limits("percent-agreement", &rows("1 1; 1 1; 2 2; 2 2; 1 1; 1 1; 2 2; 2 2; 1 2; 2 1"), None);
-    close(lower, 0.490162, 1e-6);
-    close(upper, 0.943318, 1e-6);
+    alike(limits(Sibling::Light, &data), limits(COHEN, &data), 1e-10);
+    let eight_of_ten = rows("1 1; 1 1; 2 2; 2 2; 1 1; 1 1; 2 2; 2 2; 1 2; 2 1");
+    alike(
+        limits(Sibling::PercentAgreement, &eight_of_ten),
+        Interval { lower: 0.490162, upper: 0.943318 },
+        1e-6,
+    );
+}
+
+#[test]
+fn the_limits_of_absolute_agreement_are_mcgraw_and_wongs() {
+    let data = dataset("shrout_fleiss");
+    let scores = Scores::of(&data);
+    let MeanSquares { bms, jms, ems, .. } = scores.mean_squares();
+    let n = scores.n();
+    let k = scores.k();
+    let rho = value(ICC2, &data).unwrap();
+    let a = k * rho / (n * (1.0 - rho));
+    let b = 1.0 + k * rho * (n - 1.0) / (n * (1.0 - rho));
+    let v = (a * jms + b * ems).powi(2)
+        / ((a * jms).powi(2) / (k - 1.0) + (b * ems).powi(2) / ((n - 1.0) * (k - 1.0)));
+    let f_lower = f_critical(0.025, n - 1.0, v);
+    let f_upper = f_critical(0.025, v, n - 1.0);
+    let error = k * jms + (k * n - k - n) * ems;
+    let lower = n * (bms - f_lower * ems) / (f_lower * error + n * bms);
+    let upper = n * (f_upper * bms - ems) / (error + n * f_upper * bms);
+    alike(limits(ICC2, &data), Interval { lower, upper }, 1e-12);
 }
 
 #[test]
 fn reml_limits_are_close_to_the_exact_ones_on_complete_data() {
-    for name in ["icc1", "icc3", "icc3k"] {
-        let data = dataset("continuous_pair");
-        limits(&format!("{name}:reml"), &data, None)
-            .into_iter()
-            .zip(limits(name, &data, None))
-            .for_each(|(a, b)| close(a, b, 2e-3));
+    let data = dataset("continuous_pair");
+    for form in [IccForm::ICC1, IccForm::ICC3, IccForm::ICC3K] {
+        alike(limits(Sibling::Reml(form), &data), limits(Sibling::Anova(form), &data), 2e-3);
     }
 }
 
 #[test]
-fn standard_errors_of_scores_are_the_textbooks() {
+fn the_standard_error_of_two_raters_consistency_is_that_of_a_correlation() {
     let data = dataset("continuous_pair");
-    let icc = fitted("icc3", &data);
-    let r = icc.estimate().unwrap();
-    close(icc.standard_error(icc.frequencies()).unwrap(), (1.0 - r * r) / 39f64.sqrt(), 1e-12);
-    let (ccc, [lower, upper]) = (fitted("ccc", &data), limits("ccc", &data, None));
-    let on_z = ccc.standard_error(ccc.frequencies()).unwrap() / (1.0 - ccc.estimate().unwrap().powi(2));
-    close(upper.atanh() - lower.atanh(), 2.0 * 1.959964 * on_z, 1e-6);
+    let r = value(ICC3, &data).unwrap();
+    let n = data.len() as f64;
+    close(fitted(ICC3, &data).standard_error().unwrap(), (1.0 - r * r) / (n - 1.0).sqrt(), 1e-12);
+}
+
+#[test]
+fn the_limits_of_the_concordance_are_lins() {
+    let data = dataset("continuous_pair");
+    let scores = Scores::of(&data);
+    let deviations = (scores.covariance(0, 0) * scores.covariance(1, 1)).sqrt();
+    let r = scores.covariance(0, 1) / deviations;
+    let u = (scores.mean_of(0) - scores.mean_of(1)) / deviations.sqrt();
+    let rho = value(Sibling::Concordance, &data).unwrap();
+    let rest = 1.0 - rho.powi(2);
+    let variance_of_z = ((1.0 - r.powi(2)) * rho.powi(2) / (rest * r.powi(2))
+        + 2.0 * rho.powi(3) * (1.0 - rho) * u.powi(2) / (r * rest.powi(2))
+        - rho.powi(4) * u.powi(4) / (2.0 * r.powi(2) * rest.powi(2)))
+        / (scores.n() - 2.0);
+    let half_width = normal_critical(0.025) * variance_of_z.sqrt();
+    let wanted = Interval { lower: rho.atanh() - half_width, upper: rho.atanh() + half_width }.map(f64::tanh);
+    alike(limits(Sibling::Concordance, &data), wanted, 1e-10);
 }
 
 #[test]
 fn copies_of_a_unit_in_its_cluster_add_next_to_nothing() {
     let data = complete(&dataset("scale12_pair"));
-    let copied: Rows = data.iter().flat_map(|unit| vec![unit.clone(); 4]).collect();
-    for name in NAMES.split(' ').chain(["icc2:reml"]) {
-        let width = |[lower, upper]: [f64; 2]| upper - lower;
-        let (plain, clustered) = (width(limits(name, &data, Some(1))), width(limits(name, &copied, Some(4))));
-        assert!((0.7..1.3).contains(&(clustered / plain)), "{name}: {clustered} against {plain}");
+    let copied = four_copies(&data);
+    for sibling in CLOSED_FORMS.into_iter().chain([ICC2_REML]) {
+        let plain = width(limits_in_clusters_of(1, sibling, &data));
+        let clustered = width(limits_in_clusters_of(4, sibling, &copied));
+        assert!((0.7..1.3).contains(&(clustered / plain)), "{sibling:?}: {clustered} against {plain}");
         // Absolute agreement is uncertain for having two raters, however many units there are.
-        assert!(name.starts_with("icc2") || width(limits(name, &copied, None)) < 0.75 * clustered, "{name}");
+        if !matches!(sibling, ICC2 | ICC2_REML | Sibling::Anova(IccForm::ICC2K)) {
+            assert!(width(limits(sibling, &copied)) < 0.75 * clustered, "{sibling:?}");
+        }
+    }
+}
+
+#[test]
+fn the_ratings_own_clusters_count_unless_they_are_set_aside() {
+    let data = four_copies(&complete(&dataset("scale12_pair")));
+    let mut builder = Builder::new(["a", "b"]).in_clusters_of(4);
+    for unit in &data {
+        builder.unit((0..).zip(unit.iter().flatten().copied()));
+    }
+    let ratings = builder.numbers();
+    let usual = Confidence::default();
+    for sibling in CLOSED_FORMS.into_iter().chain([ICC2_REML]) {
+        let clustered = sibling.build(&ratings).unwrap();
+        let plain = fitted(sibling, &data);
+        alike(clustered.interval(usual, None).unwrap(), limits_in_clusters_of(4, sibling, &data), 1e-9);
+        assert!(
+            clustered.standard_error().unwrap() > 1.5 * plain.standard_error().unwrap()
+                || clustered.parts().rater_variance.is_some(),
+            "{sibling:?}"
+        );
+        assert_eq!(clustered.test(), None);
+
+        let independent = clustered.sampling().without_clusters();
+        alike(clustered.interval(usual, Some(&independent)).unwrap(), limits(sibling, &data), 1e-9);
+        assert_eq!(clustered.independent_test(), plain.test());
     }
 }
 
 #[test]
 fn kendalls_interval_is_near_the_jackknifes_in_a_large_sample() {
-    let rows: Rows = (0..400)
-        .map(|unit| {
-            (0..3)
-                .map(|rater| {
-                    Some((f64::from(unit).sin() + f64::from(unit * unit + rater * 11 * unit).cos()).round())
-                })
-                .collect()
-        })
-        .collect();
-    for name in ["kendall-w", "kendall-w:uncorrected"] {
-        let jackknife =
-            coincide_inference::intervals::jackknife(&*fitted(name, &rows), Confidence::default()).unwrap();
-        limits(name, &rows, None)
-            .into_iter()
-            .zip([jackknife.lower, jackknife.upper])
-            .for_each(|(a, b)| close(a, b, 2e-3));
+    let grade = |unit: i32, rater: i32| {
+        (f64::from(unit).sin() + f64::from(unit * unit + rater * 11 * unit).cos()).round()
+    };
+    let rows: Rows = (0..400).map(|unit| (0..3).map(|rater| Some(grade(unit, rater))).collect()).collect();
+    for sibling in [KENDALL, Sibling::KendallW(Ties::Uncorrected)] {
+        let jackknife = intervals::jackknife(&*fitted(sibling, &rows), Confidence::default()).unwrap();
+        alike(limits(sibling, &rows), jackknife, 2e-3);
     }
 }
 
 #[test]
 fn clusters_of_one_unit_change_little() {
     let data = complete(&dataset("scale12_pair"));
-    for name in NAMES.split(' ') {
-        let [alone, clustered] =
-            [None, Some(1)].map(|size| limits(name, &data, size)).map(|[lower, upper]| upper - lower);
-        assert!((0.9..1.4).contains(&(clustered / alone)), "{name}: {clustered} against {alone}");
+    for sibling in CLOSED_FORMS {
+        let ratio = width(limits_in_clusters_of(1, sibling, &data)) / width(limits(sibling, &data));
+        assert!((0.9..1.4).contains(&ratio), "{sibling:?}: {ratio}");
     }
 }
 
 #[test]
 fn a_pseudo_unit_weighs_as_much_as_a_cluster_of_copies() {
     let data = rows(&("0 0; 1 1; ".repeat(10) + "0 1"));
-    let copied: Rows = data.iter().flat_map(|unit| vec![unit.clone(); 4]).collect();
-    limits("fleiss", &copied, Some(4))
-        .into_iter()
-        .zip(limits("fleiss", &data, None))
-        .for_each(|(a, b)| close(a, b, 0.01));
+    alike(limits_in_clusters_of(4, FLEISS, &four_copies(&data)), limits(FLEISS, &data), 0.01);
 }
 
 #[test]
 fn limits_of_an_average_are_the_single_ones_stepped_up() {
     let data = dataset("continuous_pair");
-    for (single, average) in [("icc1", "icc1k"), ("icc2", "icc2k"), ("icc3", "icc3k"), ("icc3", "cronbach")] {
-        limits(single, &data, None)
-            .into_iter()
-            .zip(limits(average, &data, None))
-            .for_each(|(r, stepped)| close(stepped, 2.0 * r / (1.0 + r), 1e-10));
+    let averages = [
+        (ICC1, Sibling::Anova(IccForm::ICC1K)),
+        (ICC2, Sibling::Anova(IccForm::ICC2K)),
+        (ICC3, Sibling::Anova(IccForm::ICC3K)),
+        (ICC3, Sibling::Cronbach),
+    ];
+    for (single, average) in averages {
+        alike(limits(average, &data), limits(single, &data).map(|r| 2.0 * r / (1.0 + r)), 1e-10);
     }
-    assert_eq!(fitted("cronbach", &data).method(), coincide_inference::Method::Feldt);
+    assert_eq!(fitted(Sibling::Cronbach, &data).method(), Method::Feldt);
 }

@@ -5,63 +5,39 @@ mod definitions;
 mod intervals;
 mod invariants;
 mod published;
+mod sibling;
 
 use coincide_siblings::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use sibling::*;
 
 type Rows = Vec<Vec<Option<f64>>>;
-
-const NAMES: &str = "percent-agreement pairwise-agreement cohen cohen:linear cohen:quadratic scott fleiss fleiss:linear \
-    conger conger:quadratic light gwet gwet:linear brennan-prediger:quadratic kendall-w kendall-w:uncorrected \
-    icc1 icc2 icc3 icc1k icc2k icc3k cronbach ccc";
-
-fn build(name: &str, ratings: &Ratings) -> Result<Box<dyn Coefficient>, Unfit> {
-    let (name, variant) = name.split_once(':').unwrap_or((name, ""));
-    let weights = match variant {
-        "linear" => Weights::Linear,
-        "quadratic" => Weights::Quadratic,
-        _ => Weights::Unweighted,
-    };
-    let forms = [IccForm::ICC1, IccForm::ICC2, IccForm::ICC3, IccForm::ICC1K, IccForm::ICC2K, IccForm::ICC3K];
-    let form = || {
-        forms[["icc1", "icc2", "icc3", "icc1k", "icc2k", "icc3k"]
-            .iter()
-            .position(|&known| known == name)
-            .unwrap()]
-    };
-    Ok(match name {
-        "percent-agreement" => Box::new(PercentAgreement::new(ratings, 0.0)?),
-        "pairwise-agreement" => Box::new(Kappa::pairwise_agreement(ratings, weights)?),
-        "cohen" => Box::new(Kappa::cohen(ratings, weights)?),
-        "scott" => Box::new(Kappa::scott(ratings, weights)?),
-        "fleiss" => Box::new(Kappa::fleiss(ratings, weights)?),
-        "conger" => Box::new(Kappa::conger(ratings, weights)?),
-        "gwet" => Box::new(Kappa::gwet(ratings, weights)?),
-        "brennan-prediger" => Box::new(Kappa::brennan_prediger(ratings, weights)?),
-        "light" => Box::new(Light::new(ratings)?),
-        "kendall-w" => Box::new(KendallW::new(
-            ratings,
-            if variant == "uncorrected" { Ties::Uncorrected } else { Ties::Corrected },
-        )?),
-        "cronbach" => Box::new(Anova::new(ratings)?.cronbach()),
-        "ccc" => Box::new(Concordance::new(ratings)?),
-        _ if variant == "reml" => Box::new(Reml::new(ratings, form().model)?.icc(form())?),
-        _ => Box::new(Anova::new(ratings)?.icc(form())),
-    })
-}
 
 /// Reads units with semicolons between them. A dot is a gap.
 fn rows(text: &str) -> Rows {
     text.split(';').map(|unit| unit.split_whitespace().map(|value| value.parse().ok()).collect()).collect()
 }
 
-fn fitted(name: &str, rows: &Rows) -> Box<dyn Coefficient> {
-    build(name, &Ratings::from_rows(rows.clone()).unwrap()).unwrap()
+fn fitted(sibling: Sibling, rows: &Rows) -> Box<dyn Coefficient> {
+    sibling.build(&Ratings::from_rows(rows.clone()).unwrap()).unwrap()
 }
 
-fn value(name: &str, rows: &Rows) -> Option<f64> {
-    build(name, &Ratings::from_rows(rows.clone()).unwrap()).ok()?.estimate().ok()
+fn value(sibling: Sibling, rows: &Rows) -> Option<f64> {
+    sibling.build(&Ratings::from_rows(rows.clone()).unwrap()).ok()?.estimate().ok()
+}
+
+fn complete(rows: &Rows) -> Rows {
+    rows.iter().filter(|unit| unit.iter().all(Option::is_some)).cloned().collect()
+}
+
+fn mapped(rows: &Rows, function: impl Fn(f64) -> f64) -> Rows {
+    rows.iter().map(|unit| unit.iter().map(|value| value.map(&function)).collect()).collect()
+}
+
+fn mean(numbers: impl IntoIterator<Item = f64>) -> f64 {
+    let numbers: Vec<f64> = numbers.into_iter().collect();
+    numbers.iter().sum::<f64>() / numbers.len() as f64
 }
 
 fn file(name: &str) -> String {
@@ -88,11 +64,11 @@ fn close(got: f64, wanted: f64, tolerance: f64) {
 }
 
 #[track_caller]
-fn same(name: &str, got: Option<f64>, wanted: Option<f64>) {
+fn same(sibling: Sibling, got: Option<f64>, wanted: Option<f64>) {
     let near = got
         .zip(wanted)
         .map_or(got == wanted, |(got, wanted)| (got - wanted).abs() <= 1e-8 * wanted.abs().max(1.0));
-    assert!(near, "{name}: got {got:?}, wanted {wanted:?}");
+    assert!(near, "{sibling:?}: got {got:?}, wanted {wanted:?}");
 }
 
 fn config() -> ProptestConfig {

@@ -1,8 +1,8 @@
 //! One variable, with the tallies and model fits that its coefficients share.
 
-use std::sync::OnceLock;
+use once_cell::race::OnceBox;
 
-use coincide_coincidence::{Tallies, cached};
+use coincide_coincidence::Tallies;
 use coincide_data::Variable;
 use coincide_siblings::{Anova, Icc, IccForm, Model, Reml, Unfit, Weights};
 use rayon::prelude::*;
@@ -19,10 +19,10 @@ pub(crate) struct Fits<'a> {
     pub is_fine: bool,
     /// Whether it has at most two values in all its groups together.
     pub is_binary: bool,
-    condensed: OnceLock<Ratings>,
-    anova: OnceLock<std::result::Result<Anova, Unfit>>,
+    condensed: OnceBox<Ratings>,
+    anova: OnceBox<std::result::Result<Anova, Unfit>>,
     /// One-way, then two-way.
-    reml: [OnceLock<std::result::Result<Reml, Unfit>>; 2],
+    reml: [OnceBox<std::result::Result<Reml, Unfit>>; 2],
 }
 
 /// A coefficient, or the reason that these data have none.
@@ -37,8 +37,8 @@ impl<'a> Fits<'a> {
             tallies,
             is_fine: is_fine(variable),
             is_binary: variable.ratings.scale().len() <= 2,
-            condensed: OnceLock::new(),
-            anova: OnceLock::new(),
+            condensed: OnceBox::new(),
+            anova: OnceBox::new(),
             reml: Default::default(),
         }
     }
@@ -156,4 +156,8 @@ fn defined<T>(built: std::result::Result<T, Unfit>) -> Result<Defined<T>> {
 fn is_fine(variable: &Variable) -> bool {
     const COARSE_VALUES: usize = 7;
     variable.ratings.scale().is_numeric() && variable.ratings.scale().len() > COARSE_VALUES
+}
+
+fn cached<T>(cell: &OnceBox<T>, compute: impl FnOnce() -> T) -> &T {
+    cell.get_or_init(|| Box::new(compute()))
 }

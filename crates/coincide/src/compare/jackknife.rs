@@ -1,13 +1,11 @@
 //! The jackknife of a difference between estimates whose units may be the same, apart, or both.
 
-use std::sync::OnceLock;
+use once_cell::race::OnceBox;
 
-use coincide_coincidence::cached;
-use coincide_inference::{Clustered, Clusters, Difference, Method, shifts};
+use coincide_inference::{Difference, Method, SamplingUnits, jackknife::shifts};
 use foldhash::HashMap;
 
 use crate::catalogue::{Choice, Fits};
-use crate::estimate::Sampled;
 use crate::{Coefficient, Confidence, Result, Undefined};
 
 type Defined<T> = std::result::Result<T, Undefined>;
@@ -24,8 +22,8 @@ pub(super) struct Side<'a> {
     pub estimate: Defined<f64>,
     coefficient: Defined<Box<dyn Coefficient>>,
     /// How far the estimate moves without one unit of each pattern.
-    shifts: OnceLock<Defined<Vec<f64>>>,
-    unseen: OnceLock<f64>,
+    shifts: OnceBox<Defined<Vec<f64>>>,
+    unseen: OnceBox<f64>,
 }
 
 /// What is deleted at one time: its number, how far the estimate moves, and how many are alike.
@@ -36,7 +34,7 @@ impl<'a> Side<'a> {
         let coefficient = fits.build(choice)?;
         let estimate =
             coefficient.as_ref().map_err(|why| *why).and_then(|coefficient| coefficient.estimate());
-        Ok(Self { fits, choice, estimate, coefficient, shifts: OnceLock::new(), unseen: OnceLock::new() })
+        Ok(Self { fits, choice, estimate, coefficient, shifts: OnceBox::new(), unseen: OnceBox::new() })
     }
 
     fn coefficient(&self) -> Defined<&dyn Coefficient> {
@@ -56,10 +54,11 @@ impl<'a> Side<'a> {
                     .coefficient()
                     .ok()
                     .filter(|c| matches!(c.method(), Method::SmoothedJackknife | Method::Wilson))?;
-                let sampled = Sampled::new(coefficient, self.fits.ratings());
-                let implied =
-                    (self.estimate.ok()? - sampled.default_interval(Confidence::default()).ok()?.lower) / 2.0;
-                Some(implied.powi(2) - USUAL_EXCESS * sampled.standard_error().ok()?.powi(2))
+
+                let implied = (self.estimate.ok()?
+                    - coefficient.interval(Confidence::default(), None).ok()?.lower)
+                    / 2.0;
+                Some(implied.powi(2) - USUAL_EXCESS * coefficient.standard_error().ok()?.powi(2))
             };
             excess().filter(|excess| excess.is_finite()).map_or(0.0, |excess| excess.max(0.0))
         })
@@ -83,11 +82,10 @@ impl<'a> Side<'a> {
     /// Deletes each cluster, whose number `cluster_of` gives for a unit.
     fn by_cluster(&self, cluster_of: impl Fn(usize) -> u32) -> Defined<Vec<Deletion>> {
         let coefficient = self.coefficient()?;
-        let members =
-            self.used()?.map(|(unit, pattern, frequency)| (cluster_of(unit), pattern as u32, frequency));
-        let ids: std::collections::BTreeSet<u32> = self.used()?.map(|unit| cluster_of(unit.0)).collect();
-        let clusters = Clusters::new(members, coefficient.frequencies());
-        let shifts = shifts(&Clustered::new(coefficient, &clusters)?)?;
+        let units = coefficient.sampling().in_clusters(cluster_of).units_of(coefficient)?;
+        let SamplingUnits::Clusters(clusters) = &units else { return Err(Undefined::MethodNotApplicable) };
+        let ids = clusters.ids().to_vec();
+        let shifts = shifts(&units.apply(coefficient)?)?;
         Ok(ids.into_iter().zip(shifts).map(|(id, shift)| (id, shift, 1)).collect())
     }
 }
@@ -164,4 +162,8 @@ pub(super) fn difference(a: &Side<'_>, b: &Side<'_>) -> Defined<(Difference, u64
         samples.into_iter().fold(Difference::new(estimate), add).allowing_for_bias().with_variance(unseen),
         shared,
     ))
+}
+
+fn cached<T>(cell: &OnceBox<T>, compute: impl FnOnce() -> T) -> &T {
+    cell.get_or_init(|| Box::new(compute()))
 }

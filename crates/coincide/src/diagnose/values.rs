@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::{CategoryAlpha, Confusion, Dispute};
 use crate::words::{count, listed};
-use crate::{Alpha, Coefficient};
+use crate::{Alpha, Statistic};
 
 /// Up to this many ratings of a unit are listed with their raters.
 const NAMED_RATINGS: usize = 8;

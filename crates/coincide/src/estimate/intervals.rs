@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use coincide_bootstrap::{Replicates, acceleration};
-use coincide_inference::{Clustered, Clusters, Interval, Method, intervals};
+use coincide_inference::{Interval, Method, SamplingUnits, intervals};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -65,33 +65,25 @@ pub(crate) struct Limits {
 /// A coefficient with the way that its units were sampled: one by one, or in clusters.
 pub(crate) struct Sampled<'a> {
     coefficient: &'a dyn Coefficient,
-    clusters: Option<Clusters>,
+    units: Result<SamplingUnits, Undefined>,
 }
 
 impl<'a> Sampled<'a> {
-    pub fn new(coefficient: &'a dyn Coefficient, ratings: &Ratings) -> Self {
-        let member = |(unit, &cluster): (usize, &u32)| {
-            (cluster, coefficient.pattern_of(unit) as u32, ratings.frequency(unit))
-        };
-        let clusters =
-            |ids: &[u32]| Clusters::new(ids.iter().enumerate().map(member), coefficient.frequencies());
-        Self { coefficient, clusters: ratings.clusters().map(clusters) }
+    pub fn new(coefficient: &'a dyn Coefficient, _: &Ratings) -> Self {
+        Self { coefficient, units: coefficient.sampling().units_of(coefficient) }
     }
 
     /// Applies a method to the statistic whose units are the ones that were sampled.
     fn apply<T>(&self, method: impl FnOnce(&dyn Statistic) -> Result<T, Undefined>) -> Result<T, Undefined> {
-        match &self.clusters {
-            Some(clusters) => method(&Clustered::new(self.coefficient, clusters)?),
-            None => method(self.coefficient),
-        }
+        method(&self.units.clone()?.apply(self.coefficient)?)
     }
 
     pub fn default_interval(&self, confidence: Confidence) -> Result<Interval, Undefined> {
-        self.coefficient.interval(confidence, self.clusters.as_ref())
+        self.coefficient.interval_over(&self.units.clone()?, confidence)
     }
 
     pub fn standard_error(&self) -> Result<f64, Undefined> {
-        self.apply(|statistic| statistic.standard_error(statistic.frequencies()))
+        self.apply(|statistic| statistic.standard_error())
     }
 
     /// Returns the outcome of each method. All unit bootstraps share one set of replicates.
@@ -100,7 +92,7 @@ impl<'a> Sampled<'a> {
         let draw = |statistic: &dyn Statistic| {
             settings.expect(bootstrap.replicates());
             let studentized = settings.methods.contains(&Ci::Studentized);
-            match studentized && statistic.standard_error(statistic.frequencies()).is_ok() {
+            match studentized && statistic.standard_error().is_ok() {
                 true => bootstrap.resample_with_errors(statistic),
                 false => bootstrap.resample(statistic),
             }
@@ -114,11 +106,7 @@ impl<'a> Sampled<'a> {
         };
         let resampled = |method, form: Form<'_>| from(method, drawn.get_or_init(|| self.apply(draw)), form);
         let pairs = || {
-            let pairs = if self.clusters.is_some() {
-                Err(Undefined::MethodNotApplicable)
-            } else {
-                self.coefficient.pair_sample()
-            }?;
+            let pairs = self.coefficient.pair_sample()?;
             settings.expect(bootstrap.replicates());
             bootstrap.resample_pairs(self.coefficient.estimate()?, &pairs)
         };

@@ -189,14 +189,12 @@ impl Fits<'_> {
             raters: sample.raters,
             ratings: sample.ratings,
             left_out: sample.left_out,
-            parts: parts.into_iter().filter_map(|(name, part)| Some((name.into(), finite(part)?))).collect(),
+            parts: serde_json::to_value(parts).and_then(serde_json::from_value).unwrap_or_default(),
             ..Estimate::default()
         };
         let (Ok(coefficient), Ok(_)) = (coefficient, value) else { return vec![row] };
         let sampled = Sampled::new(coefficient, self.ratings());
-        // The customary tests take units to be independent.
-        let test =
-            coefficient.test().filter(|test| self.ratings().clusters().is_none() && test.p_value.is_finite());
+        let test = coefficient.test().filter(|test| test.p_value.is_finite());
         let row = Estimate {
             se: sampled.standard_error().ok().and_then(finite),
             statistic: test.and_then(|test| finite(test.statistic)),

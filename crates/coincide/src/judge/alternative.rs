@@ -6,7 +6,7 @@
 
 use coincide_inference::tails::t_upper;
 
-use crate::{Alpha, Coefficient, Metric};
+use crate::{Alpha, Metric, Statistic};
 
 /// The fewest units for which the t test of one rater holds.
 pub(super) const UNITS: u64 = 30;

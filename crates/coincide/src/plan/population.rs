@@ -186,7 +186,12 @@ fn fitted_design(fits: &Fits<'_>, raters: Option<u32>) -> Result<Design> {
     let icc3 = Entry::named("icc3").filter(|_| design.level() == Level::Interval && raters > 1);
     if let Some(Ok(icc)) =
         icc3.map(|entry| fits.build(Choice { entry, variant: fits.variants(entry, level)[0] })).transpose()?
-        && let [(_, units), (_, offsets), (_, residual)] = icc.parts()[..]
+        && let coincide_inference::Parts {
+            unit_variance: Some(units),
+            rater_variance: Some(offsets),
+            residual_variance: Some(residual),
+            ..
+        } = icc.parts()
     {
         let (total, k) = (units.max(0.0) + residual, f64::from(raters));
         design.reliability = Some(units.max(0.0) / total);

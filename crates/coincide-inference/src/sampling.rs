@@ -1,0 +1,153 @@
+//! How the units of a study were sampled. Every interval, test and finding learns of clusters here.
+
+use std::sync::Arc;
+
+use crate::clusters::Member;
+use crate::{Clusters, Difference, Sampled, SamplingUnits, Statistic, Undefined};
+
+/// How some listed units were sampled: one by one, or in clusters.
+///
+/// A coefficient takes it from its ratings, and gives it as [`Statistic::sampling`]. To depart from
+/// that, change it with [`Sampling::in_clusters`] or [`Sampling::without_clusters`].
+#[derive(Debug, Clone, Default)]
+pub struct Sampling {
+    units: usize,
+    frequencies: Option<Arc<[u64]>>,
+    clusters: Option<Arc<[u32]>>,
+}
+
+/// How much some terms, one for each unit, say about their mean.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct EffectiveSample {
+    /// The number of independent units that would say as much.
+    pub units: f64,
+    /// The degrees of freedom of the mean's variance.
+    pub df: f64,
+}
+
+impl Sampling {
+    /// Describes a number of listed units: how many each stands for, if not one, and each one's cluster.
+    ///
+    /// # Panics
+    /// Unless both lists have an entry for each unit.
+    pub fn new(units: usize, frequencies: Option<Arc<[u64]>>, clusters: Option<Arc<[u32]>>) -> Self {
+        assert!(frequencies.as_ref().is_none_or(|all| all.len() == units), "each unit needs a frequency");
+        assert!(clusters.as_ref().is_none_or(|all| all.len() == units), "each unit needs a cluster");
+        Self { units, frequencies, clusters }
+    }
+
+    /// Returns the same units in other clusters. `cluster_of` takes a unit's index.
+    pub fn in_clusters(&self, cluster_of: impl Fn(usize) -> u32) -> Self {
+        Self { clusters: Some((0..self.units).map(cluster_of).collect()), ..self.clone() }
+    }
+
+    /// Returns the same units, taken as sampled one by one.
+    pub fn without_clusters(&self) -> Self {
+        Self { clusters: None, ..self.clone() }
+    }
+
+    /// Tells whether the units were sampled in clusters.
+    pub fn is_clustered(&self) -> bool {
+        self.clusters.is_some()
+    }
+
+    /// Returns a unit's cluster, if there are clusters.
+    pub fn cluster_of(&self, unit: usize) -> Option<u32> {
+        self.clusters.as_ref().map(|clusters| clusters[unit])
+    }
+
+    fn frequency(&self, unit: usize) -> u64 {
+        self.frequencies.as_ref().map_or(1, |frequencies| frequencies[unit])
+    }
+
+    /// Returns what was drawn independently, among the units that a statistic uses.
+    ///
+    /// # Errors
+    /// If these are clusters of other units than the statistic's, as they are once it is refitted.
+    pub fn units_of(&self, statistic: &(impl Statistic + ?Sized)) -> Result<SamplingUnits, Undefined> {
+        let Some(clusters) = &self.clusters else { return Ok(SamplingUnits::Units) };
+        if statistic.sampling().units != self.units {
+            return Err(Undefined::MethodNotApplicable);
+        }
+        let used = statistic.frequencies();
+        let mut members = Vec::with_capacity(clusters.len());
+        for (unit, &cluster) in clusters.iter().enumerate() {
+            let pattern = statistic.pattern_of(unit);
+            let units = self.frequency(unit);
+            if units > 0 && used[pattern] > 0 {
+                members.push(Member { cluster, pattern: pattern as u32, units });
+            }
+        }
+        let clusters = Clusters::new(members, used.len());
+        if clusters.pattern_frequencies(&vec![1; clusters.count()]) != used {
+            return Err(Undefined::MethodNotApplicable);
+        }
+        Ok(SamplingUnits::Clusters(Arc::new(clusters)))
+    }
+
+    /// Returns a statistic under this sampling, for any interval method.
+    ///
+    /// # Errors
+    /// As [`Sampling::units_of`], or with fewer than two clusters.
+    pub fn apply<'a, S: Statistic + ?Sized>(&self, statistic: &'a S) -> Result<Sampled<&'a S>, Undefined> {
+        self.units_of(statistic)?.apply(statistic)
+    }
+
+    /// Counts the units that are used, or else the clusters that hold one.
+    pub fn count(&self, is_used: impl Fn(usize) -> bool) -> f64 {
+        let used = (0..self.units).filter(|&unit| self.frequency(unit) > 0 && is_used(unit));
+        match self.is_clustered() {
+            true => self.cluster_totals(used.map(|unit| (unit, 0.0))).len() as f64,
+            false => used.map(|unit| self.frequency(unit)).sum::<u64>() as f64,
+        }
+    }
+
+    /// Returns a difference with its jackknife variance. `shifts` lists units, each with how far the
+    /// difference moves without it, and `count` is that of [`Sampling::count`].
+    pub fn difference(
+        &self,
+        estimate: f64,
+        shifts: impl Iterator<Item = (usize, f64)>,
+        count: f64,
+    ) -> Difference {
+        let difference = Difference::new(estimate);
+        if self.is_clustered() {
+            difference.with_sample(self.cluster_totals(shifts).into_iter().map(|shift| (shift, 1.0)), count)
+        } else {
+            difference.with_sample(shifts.map(|(unit, shift)| (shift, self.frequency(unit) as f64)), count)
+        }
+    }
+
+    /// Returns the effective sample behind the mean of `(unit, term)` pairs: their number over the design
+    /// effect of Kish (1965), which is the mean's variance over clusters divided by that over units, and
+    /// at least 1.
+    pub fn effective_sample(&self, terms: &[(usize, f64)]) -> EffectiveSample {
+        let weight = |unit: usize| self.frequency(unit) as f64;
+        let n: f64 = terms.iter().map(|&(unit, _)| weight(unit)).sum();
+        if !self.is_clustered() {
+            return EffectiveSample { units: n, df: n - 1.0 };
+        }
+        let mean = terms.iter().map(|&(unit, term)| weight(unit) * term).sum::<f64>() / n;
+        let deviations =
+            terms.iter().filter(|&&(unit, _)| weight(unit) > 0.0).map(|&(unit, term)| (unit, term - mean));
+        let totals = self.cluster_totals(deviations.clone());
+        let clusters = totals.len() as f64;
+        let over_units =
+            n / (n - 1.0) * deviations.map(|(unit, deviation)| weight(unit) * deviation.powi(2)).sum::<f64>();
+        let over_clusters =
+            clusters / (clusters - 1.0) * totals.iter().map(|total| total.powi(2)).sum::<f64>();
+        let design_effect = over_clusters / over_units;
+        // Where the terms do not vary, nothing shows that a cluster says more than one of its units.
+        let units = if design_effect.is_finite() { n / design_effect.max(1.0) } else { clusters };
+        EffectiveSample { units, df: clusters - 1.0 }
+    }
+
+    /// Adds up `(unit, term)` pairs within each cluster that has any.
+    fn cluster_totals(&self, terms: impl Iterator<Item = (usize, f64)>) -> Vec<f64> {
+        let mut by_cluster: Vec<_> =
+            terms.map(|(unit, term)| (self.cluster_of(unit), term * self.frequency(unit) as f64)).collect();
+        by_cluster.sort_by_key(|&(cluster, _)| cluster);
+        let clusters = by_cluster.chunk_by(|(a, _), (b, _)| a == b);
+        clusters.map(|cluster| cluster.iter().map(|(_, term)| term).sum()).collect()
+    }
+}

@@ -1,0 +1,142 @@
+//! The two-way analysis of variance of the complete units. Its formulas are in `table.rs`.
+
+mod deletion;
+mod one_pass;
+mod table;
+
+use std::sync::Arc;
+
+use coincide_coincidence::Tallies;
+use coincide_inference::{Undefined, unit_count, weighted};
+use once_cell::race::OnceBox;
+
+use super::form::Model;
+use super::mean_squares::MeanSquares;
+use crate::Unfit;
+use crate::complete::Complete;
+use crate::scaling::Scaling;
+use table::Table;
+
+/// Up to this many patterns, the definition's second pass costs nothing that one would notice.
+const FEW_PATTERNS: usize = 256;
+
+/// The analysis of variance from which all six intraclass correlations follow. Cloning is cheap.
+#[derive(Debug, Clone)]
+pub struct Anova {
+    pub(super) units: Complete,
+    scores: Arc<Scores>,
+    table: Result<Arc<Table>, Undefined>,
+}
+
+/// The scores of the observed units.
+#[derive(Debug)]
+struct Scores {
+    units: Complete,
+    scaling: Scaling,
+    /// For resampling, which would otherwise look up each score in the scale again and again.
+    listed: OnceBox<Listed>,
+}
+
+#[derive(Debug)]
+struct Listed {
+    /// Where each pattern's scores start.
+    starts: Vec<usize>,
+    scores: Vec<f64>,
+}
+
+impl Scores {
+    fn of(&self, pattern: usize) -> impl Iterator<Item = f64> + Clone + '_ {
+        let numbers = self.units.scale().numbers();
+        self.units.values(pattern).iter().map(|&value| self.scaling.scaled(numbers[value as usize]))
+    }
+
+    fn list(&self) -> Listed {
+        let mut listed = Listed { starts: vec![0; self.units.frequencies().len()], scores: Vec::new() };
+        for (pattern, _) in weighted(self.units.frequencies()) {
+            listed.starts[pattern] = listed.scores.len();
+            listed.scores.extend(self.of(pattern));
+        }
+        listed
+    }
+
+    fn resampled_table(&self, frequencies: &[u64]) -> Result<Table, Undefined> {
+        let listed = self.listed.get_or_init(|| Box::new(self.list()));
+        let raters = self.units.raters();
+        analyse(frequencies, |pattern| listed.scores[listed.starts[pattern]..][..raters].iter().copied())
+    }
+}
+
+fn analyse<S: Iterator<Item = f64>>(
+    frequencies: &[u64],
+    scores: impl Fn(usize) -> S + Sync,
+) -> Result<Table, Undefined> {
+    let (first, _) = weighted(frequencies).next().ok_or(Undefined::TooFewUnits)?;
+    if unit_count(frequencies) < 2.0 {
+        return Err(Undefined::TooFewUnits);
+    }
+    let origins = scores(first).collect();
+    if frequencies.len() <= FEW_PATTERNS {
+        Ok(Table::by_definition(frequencies, origins, scores))
+    } else {
+        Ok(one_pass::table(frequencies, origins, scores))
+    }
+}
+
+impl Anova {
+    /// Analyses the units that every rater rated.
+    ///
+    /// # Errors
+    /// If the values are not numbers, or the data name no raters or have no complete unit.
+    pub fn new(ratings: impl Into<Tallies>) -> Result<Self, Unfit> {
+        let tallies: Tallies = ratings.into();
+        let scaling = Scaling::of(tallies.ratings().scale())?;
+        let units = Complete::new(&tallies)?;
+        let scores = Scores { units: units.clone(), scaling, listed: OnceBox::new() };
+        let table = analyse(units.frequencies(), |pattern| scores.of(pattern)).map(Arc::new);
+        Ok(Self { units, scores: Arc::new(scores), table })
+    }
+
+    pub(super) fn refit(&self, frequencies: &[u64]) -> Self {
+        let table = self.scores.resampled_table(frequencies).map(Arc::new);
+        Self { units: self.units.resampled(frequencies), scores: self.scores.clone(), table }
+    }
+
+    pub(super) fn scaling(&self) -> Scaling {
+        self.scores.scaling
+    }
+
+    fn k(&self) -> f64 {
+        self.units.raters() as f64
+    }
+
+    pub(super) fn mean_squares(&self, model: Model) -> Result<MeanSquares, Undefined> {
+        let table = self.table.clone()?;
+        Ok(table.sums.mean_squares(table.n, self.k(), model))
+    }
+
+    pub(super) fn resampled_mean_squares(
+        &self,
+        frequencies: &[u64],
+        model: Model,
+    ) -> Result<MeanSquares, Undefined> {
+        let table = self.scores.resampled_table(frequencies)?;
+        Ok(table.sums.mean_squares(table.n, self.k(), model))
+    }
+
+    /// Applies `statistic` to the mean squares without one unit of each pattern.
+    pub(super) fn without_each(
+        &self,
+        model: Model,
+        statistic: impl Fn(MeanSquares) -> Option<f64>,
+    ) -> Result<Vec<Option<f64>>, Undefined> {
+        let table = self.table.clone()?;
+        let mut values = vec![None; self.units.frequencies().len()];
+        if table.n > 2.0 {
+            for (pattern, _) in weighted(self.units.frequencies()) {
+                let sums = deletion::without(&table, self.scores.of(pattern));
+                values[pattern] = statistic(sums.mean_squares(table.n - 1.0, self.k(), model));
+            }
+        }
+        Ok(values)
+    }
+}

@@ -1,0 +1,92 @@
+//! A shortcut for large tables: the same sums of squares in one parallel pass.
+//!
+//! The units' is `k (Σ unit's mean² - n × grand mean²)`, and the residual is the sum of squares within
+//! units less the raters'.
+
+use coincide_inference::{unit_count, weighted};
+use rayon::prelude::*;
+
+use super::table::{SumsOfSquares, Table, centred_squares, unshifted};
+
+/// Patterns are summed in blocks of this many, whatever the number of threads.
+const BLOCK: usize = 1 << 14;
+
+struct BlockSums {
+    of_raters: Vec<f64>,
+    squared_unit_means: f64,
+    squares_within_units: f64,
+}
+
+pub(super) fn table<S: Iterator<Item = f64>>(
+    frequencies: &[u64],
+    origins: Vec<f64>,
+    scores: impl Fn(usize) -> S + Sync,
+) -> Table {
+    let n = unit_count(frequencies);
+    let k = origins.len() as f64;
+    let of_block = |(block, frequencies): (usize, &[u64])| {
+        sum_block(frequencies, &origins, |pattern| scores(block * BLOCK + pattern))
+    };
+    let blocks: Vec<BlockSums> = frequencies.par_chunks(BLOCK).enumerate().map(of_block).collect();
+
+    let mut rater_means = vec![0.0; origins.len()];
+    let mut squared_unit_means = 0.0;
+    let mut squares_within_units = 0.0;
+    for block in blocks {
+        for (mean, sum) in rater_means.iter_mut().zip(block.of_raters) {
+            *mean += sum / n;
+        }
+        squared_unit_means += block.squared_unit_means;
+        squares_within_units += block.squares_within_units;
+    }
+    let grand_mean = rater_means.iter().sum::<f64>() / k;
+    let sums = SumsOfSquares {
+        units: k * (squared_unit_means - n * grand_mean * grand_mean),
+        raters: n * centred_squares(unshifted(rater_means.iter().copied(), &origins)),
+        residual: squares_within_units - n * centred_squares(rater_means.iter().copied()),
+    };
+    Table::new(n, sums, origins, rater_means)
+}
+
+fn sum_block<S: Iterator<Item = f64>>(
+    frequencies: &[u64],
+    origins: &[f64],
+    scores: impl Fn(usize) -> S,
+) -> BlockSums {
+    let mut of_raters = vec![0.0; origins.len()];
+    let mut squared_unit_means = 0.0;
+    let mut squares_within_units = 0.0;
+    let mut shifted = vec![0.0; origins.len()];
+    for (pattern, frequency) in weighted(frequencies) {
+        let mut sum = 0.0;
+        for (rater, score) in scores(pattern).enumerate() {
+            shifted[rater] = score - origins[rater];
+            of_raters[rater] += frequency * shifted[rater];
+            sum += shifted[rater];
+        }
+        let unit_mean = sum / origins.len() as f64;
+        squared_unit_means += frequency * unit_mean * unit_mean;
+        squares_within_units +=
+            frequency * shifted.iter().map(|score| (score - unit_mean).powi(2)).sum::<f64>();
+    }
+    BlockSums { of_raters, squared_unit_means, squares_within_units }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_pass_over_several_blocks_equals_the_definition() {
+        let frequencies: Vec<u64> = (0..2 * BLOCK as u64 + 7).map(|pattern| pattern % 3).collect();
+        let scores = |unit: usize| {
+            (0..4).map(move |rater| (unit as f64).sin() + ((unit * rater) as f64).cos() + rater as f64)
+        };
+        let quick = table(&frequencies, scores(1).collect(), scores).sums;
+        let plain = Table::by_definition(&frequencies, scores(1).collect(), scores).sums;
+        for ratio in [quick.units / plain.units, quick.raters / plain.raters, quick.residual / plain.residual]
+        {
+            assert!((ratio - 1.0).abs() < 1e-10, "{quick:?} against {plain:?}");
+        }
+    }
+}

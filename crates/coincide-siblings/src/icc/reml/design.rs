@@ -1,0 +1,163 @@
+//! The sums that the likelihood depends on. Units of one size share their covariance, so they are summed once.
+
+/// A score, and how many of a unit's raters gave it.
+#[derive(Clone, Copy)]
+pub(super) struct Score {
+    pub value: f64,
+    pub count: f64,
+}
+
+/// Sums over the units of one size.
+pub(super) struct SizeClass {
+    /// m.
+    pub size: f64,
+    pub units: f64,
+    /// The sum of the units' mean scores.
+    pub means: f64,
+    /// The sum of their squares.
+    pub squared_means: f64,
+    /// The same over the units that each rater rated.
+    pub by_rater: Vec<RaterInClass>,
+    pub shared: Vec<SharedUnits>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct RaterInClass {
+    pub units: f64,
+    pub means: f64,
+}
+
+/// How many units two raters both rated. The two may be the same.
+pub(super) struct SharedUnits {
+    pub earlier: u32,
+    pub later: u32,
+    pub units: f64,
+}
+
+/// Sums over all of one rater's scores.
+#[derive(Clone, Copy, Default)]
+pub(super) struct RaterSums {
+    pub scores: f64,
+    /// The sum of their deviations from their units' means.
+    pub deviations: f64,
+}
+
+pub(super) struct Design {
+    pub classes: Vec<SizeClass>,
+    /// The sum of the squared deviations of the scores from their units' means.
+    pub within_squares: f64,
+    /// Empty in the one-way model.
+    pub raters: Vec<RaterSums>,
+}
+
+/// Sums units that arrive in order of their size.
+pub(super) struct DesignBuilder {
+    design: Design,
+    /// The first score, which is taken from all.
+    origin: Option<f64>,
+    /// The units of the latest class that each two raters share, as a triangle.
+    shared: Vec<f64>,
+}
+
+fn triangle(later: u32, earlier: u32) -> usize {
+    later as usize * (later as usize + 1) / 2 + earlier as usize
+}
+
+impl DesignBuilder {
+    pub fn new(raters: usize) -> Self {
+        let design =
+            Design { classes: Vec::new(), within_squares: 0.0, raters: vec![RaterSums::default(); raters] };
+        Self { design, origin: None, shared: vec![0.0; triangle(raters as u32, 0)] }
+    }
+
+    /// Adds `frequency` units of `size` scores. In the two-way model, `raters` gave them, in order.
+    pub fn add(&mut self, size: f64, scores: &[Score], raters: &[u32], frequency: f64) {
+        if self.design.classes.last().is_none_or(|class| class.size != size) {
+            self.close_class();
+            let by_rater = vec![RaterInClass::default(); self.design.raters.len()];
+            self.design.classes.push(SizeClass {
+                size,
+                units: 0.0,
+                means: 0.0,
+                squared_means: 0.0,
+                by_rater,
+                shared: Vec::new(),
+            });
+        }
+        let Some(class) = self.design.classes.last_mut() else { return };
+
+        // From the unit's own first score, so that equal scores deviate by exactly zero.
+        let first = scores[0].value;
+        let mean_above_first =
+            scores.iter().map(|score| score.count * (score.value - first)).sum::<f64>() / size;
+        let deviation = |score: &Score| score.value - first - mean_above_first;
+        let mean = first - *self.origin.get_or_insert(first) + mean_above_first;
+        class.units += frequency;
+        class.means += frequency * mean;
+        class.squared_means += frequency * mean.powi(2);
+        self.design.within_squares +=
+            frequency * scores.iter().map(|score| score.count * deviation(score).powi(2)).sum::<f64>();
+
+        for (index, (&rater, score)) in raters.iter().zip(scores).enumerate() {
+            let overall = &mut self.design.raters[rater as usize];
+            overall.scores += frequency;
+            overall.deviations += frequency * deviation(score);
+            let in_class = &mut class.by_rater[rater as usize];
+            in_class.units += frequency;
+            in_class.means += frequency * mean;
+            for &earlier in &raters[..=index] {
+                let shared = &mut self.shared[triangle(rater, earlier)];
+                if *shared == 0.0 {
+                    class.shared.push(SharedUnits { earlier, later: rater, units: 0.0 });
+                }
+                *shared += frequency;
+            }
+        }
+    }
+
+    fn close_class(&mut self) {
+        let Some(class) = self.design.classes.last_mut() else { return };
+        class.shared.sort_unstable_by_key(|pair| (pair.earlier, pair.later));
+        for pair in &mut class.shared {
+            pair.units = std::mem::take(&mut self.shared[triangle(pair.later, pair.earlier)]);
+        }
+    }
+
+    pub fn finish(mut self) -> Design {
+        self.close_class();
+        self.design
+    }
+}
+
+impl Design {
+    fn sum(&self, of_class: impl Fn(&SizeClass) -> f64) -> f64 {
+        self.classes.iter().map(of_class).sum()
+    }
+
+    pub fn units(&self) -> f64 {
+        self.sum(|class| class.units)
+    }
+
+    pub fn ratings(&self) -> f64 {
+        self.sum(|class| class.size * class.units)
+    }
+
+    pub fn active_raters(&self) -> impl Iterator<Item = &RaterSums> {
+        self.raters.iter().filter(|rater| rater.scores > 0.0)
+    }
+
+    /// Returns the harmonic mean of the ratings per unit.
+    pub fn harmonic_size(&self) -> f64 {
+        self.units() / self.sum(|class| class.units / class.size)
+    }
+
+    pub fn variance_of_unit_means(&self) -> f64 {
+        let n = self.units();
+        (self.sum(|class| class.squared_means) - self.sum(|class| class.means).powi(2) / n) / (n - 1.0)
+    }
+
+    /// Returns about the total sum of squares, as a yardstick. It is zero only if all scores are equal.
+    pub fn total_squares(&self) -> f64 {
+        self.within_squares + self.variance_of_unit_means() * self.ratings()
+    }
+}

@@ -1,0 +1,109 @@
+//! The restricted likelihood of `score = mean + unit + rater + residual`.
+//!
+//! Let the N scores y have the covariance e V, with e the residual variance, and let x be a column of
+//! ones. With the mean and e at their best values, minus twice the restricted log-likelihood is
+//!
+//! ```text
+//! ln |V| + ln x'V⁻¹x + (N - 1) ln RSS + a constant       RSS = y'V⁻¹y - (x'V⁻¹y)² / x'V⁻¹x
+//! ```
+//!
+//! and `e = RSS / (N - 1)` (Bates, Mächler, Bolker and Walker 2015). V is `U + γ_r Z Z'`, where each γ is a
+//! variance over e, Z says who gave each score, and U holds a block `I + γ_u J` for each unit.
+
+use ndarray::{Array2, ShapeBuilder};
+
+use super::cholesky;
+use super::design::{Design, SizeClass};
+
+/// The variances of the units and the raters, over the residual variance.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct VarianceRatios {
+    pub units: f64,
+    pub raters: f64,
+}
+
+pub(super) struct Solution {
+    /// Minus twice the restricted log-likelihood, but for a constant.
+    pub deviance: f64,
+    pub residual_variance: f64,
+}
+
+/// The products of x and y under the inverse of a covariance, and its log-determinant.
+struct Products {
+    xx: f64,
+    xy: f64,
+    yy: f64,
+    log_determinant: f64,
+}
+
+/// Both are NaN where rounding makes V indefinite. `ridge` is added to the residual sum of squares.
+pub(super) fn solve(design: &Design, ratios: VarianceRatios, ridge: f64) -> Solution {
+    let under_units = under_units(design, ratios.units, ridge);
+    let Some(Products { xx, xy, yy, log_determinant }) = with_raters(design, ratios, under_units) else {
+        return Solution { deviance: f64::NAN, residual_variance: f64::NAN };
+    };
+    let rss = yy - xy * xy / xx;
+    let df = design.ratings() - 1.0;
+    // Dividing by the total only moves the constant, to where the deviance keeps its digits.
+    Solution {
+        deviance: log_determinant + xx.ln() + df * (rss / design.total_squares()).ln(),
+        residual_variance: rss / df,
+    }
+}
+
+/// The inverse of a unit's block keeps deviations from the unit's mean, and shrinks the mean by this.
+fn shrinkage(class: &SizeClass, unit_ratio: f64) -> f64 {
+    1.0 / (1.0 + class.size * unit_ratio)
+}
+
+/// Returns the products under U. A block of m scores has the determinant `1 + m γ_u`.
+fn under_units(design: &Design, unit_ratio: f64, ridge: f64) -> Products {
+    let mut products = Products { xx: 0.0, xy: 0.0, yy: design.within_squares + ridge, log_determinant: 0.0 };
+    for class in &design.classes {
+        let weight = shrinkage(class, unit_ratio) * class.size;
+        products.xx += weight * class.units;
+        products.xy += weight * class.means;
+        products.yy += weight * class.squared_means;
+        products.log_determinant += class.units * (class.size * unit_ratio).ln_1p();
+    }
+    products
+}
+
+/// Turns the products under U into those under V, by Woodbury's identity. With `L L' = I + γ_r Z'U⁻¹Z` and
+/// `c(a) = √γ_r L⁻¹ Z'U⁻¹a`, it gives `a'V⁻¹b = a'U⁻¹b - c(a)'c(b)` and `|V| = |U| |L|²`.
+fn with_raters(design: &Design, ratios: VarianceRatios, mut products: Products) -> Option<Products> {
+    const X: usize = 0;
+    const Y: usize = 1;
+    let raters = design.raters.len();
+    let root = ratios.raters.sqrt();
+    let mut l = Array2::zeros((raters, raters).f());
+    let mut c = Array2::zeros((2, raters).f());
+    for (rater, sums) in design.raters.iter().enumerate() {
+        l[[rater, rater]] = 1.0 + ratios.raters * sums.scores;
+        c[[Y, rater]] = root * sums.deviations;
+    }
+    for class in &design.classes {
+        let shrinkage = shrinkage(class, ratios.units);
+        for (rater, sums) in class.by_rater.iter().enumerate() {
+            c[[X, rater]] += root * shrinkage * sums.units;
+            c[[Y, rater]] += root * shrinkage * sums.means;
+        }
+        // A block's inverse is I - γ_u × shrinkage × J.
+        let per_shared_unit = ratios.raters * ratios.units * shrinkage;
+        for pair in &class.shared {
+            l[[pair.later as usize, pair.earlier as usize]] -= per_shared_unit * pair.units;
+        }
+    }
+    cholesky::factor(l.view_mut())?;
+    cholesky::divide(c.view_mut(), l.view());
+
+    for rater in 0..raters {
+        let x = c[[X, rater]];
+        let y = c[[Y, rater]];
+        products.xx -= x * x;
+        products.xy -= x * y;
+        products.yy -= y * y;
+        products.log_determinant += 2.0 * l[[rater, rater]].ln();
+    }
+    Some(products)
+}

@@ -1,0 +1,155 @@
+//! Variance components by restricted maximum likelihood, for data with gaps. The likelihood is in
+//! `deviance.rs`, and its optimum in `fit.rs`.
+
+mod cholesky;
+mod design;
+mod deviance;
+mod fit;
+mod newton;
+
+use std::sync::Arc;
+
+use coincide_coincidence::{RaterPatterns, Tallies};
+use coincide_inference::{Sample, Undefined, weighted};
+use rayon::prelude::*;
+
+use super::form::Model;
+use super::mean_squares::MeanSquares;
+use crate::Unfit;
+use crate::scaling::Scaling;
+use design::{Design, DesignBuilder, Score};
+
+/// The most arithmetic that refitting the model without each unit may take: about a second's.
+const REFIT_STEPS: f64 = 3e8;
+/// The arithmetic that one fit spends on a pattern, roughly. On the raters it spends their cube.
+const STEPS_PER_PATTERN: f64 = 30.0;
+
+/// A fit of `score = mean + unit + rater + residual`, or of the one-way model without the rater,
+/// with normal random effects. It matches lme4. Cloning is cheap.
+///
+/// Units are absorbed in closed form, so the cost is linear in the ratings and cubic in the raters.
+#[derive(Debug, Clone)]
+pub struct Reml {
+    pub(super) scores: Scores,
+    pub(super) frequencies: Arc<[u64]>,
+    pub(super) mean_squares: Result<MeanSquares, Undefined>,
+}
+
+/// The scores of each pattern.
+#[derive(Debug, Clone)]
+pub(super) struct Scores {
+    pub tallies: Tallies,
+    /// Present in the two-way model.
+    by_rater: Option<Arc<RaterPatterns>>,
+    pub scaling: Scaling,
+}
+
+impl Reml {
+    /// The most raters that the two-way model takes.
+    pub const MAX_RATERS: usize = 5000;
+
+    /// Fits the model behind `model`. One two-way fit serves both definitions.
+    ///
+    /// # Errors
+    /// If the values are not numbers, or the two-way model has no raters or too many.
+    pub fn new(ratings: impl Into<Tallies>, model: Model) -> Result<Self, Unfit> {
+        let tallies: Tallies = ratings.into();
+        let scaling = Scaling::of(tallies.ratings().scale())?;
+        if model == Model::OneWay {
+            let frequencies = tallies.patterns().frequencies_where(|size| size > 0);
+            return Ok(Scores { tallies, by_rater: None, scaling }.fit(&frequencies));
+        }
+        let by_rater = tallies.by_rater().ok_or(Undefined::NeedsRaterIdentity)?.clone();
+        if tallies.ratings().rater_count() > Self::MAX_RATERS {
+            return Err(Undefined::TooLarge.into());
+        }
+        let frequencies = by_rater.rated();
+        Ok(Scores { tallies, by_rater: Some(by_rater), scaling }.fit(&frequencies))
+    }
+
+    /// Applies `statistic` to the mean squares of a new fit without one unit of each pattern.
+    pub(super) fn without_each(
+        &self,
+        statistic: impl Fn(MeanSquares) -> Option<f64> + Sync,
+    ) -> Result<Vec<Option<f64>>, Undefined> {
+        let raters = self.scores.by_rater.as_ref().map_or(0.0, |patterns| patterns.active().len() as f64);
+        let patterns = self.frequencies.len() as f64;
+        if patterns * (STEPS_PER_PATTERN * patterns + raters.powi(3)) > REFIT_STEPS {
+            return Err(Undefined::TooLarge);
+        }
+        let without = |pattern: usize| {
+            let mut fewer = self.frequencies.to_vec();
+            fewer[pattern] = fewer[pattern].checked_sub(1)?;
+            statistic(self.scores.mean_squares(&fewer).ok()?)
+        };
+        Ok((0..self.frequencies.len()).into_par_iter().map(without).collect())
+    }
+}
+
+impl Scores {
+    pub fn fit(&self, frequencies: &[u64]) -> Reml {
+        Reml {
+            scores: self.clone(),
+            frequencies: frequencies.into(),
+            mean_squares: self.mean_squares(frequencies),
+        }
+    }
+
+    pub fn mean_squares(&self, frequencies: &[u64]) -> Result<MeanSquares, Undefined> {
+        fit::mean_squares(&self.design(frequencies))
+    }
+
+    pub fn is_one_way(&self) -> bool {
+        self.by_rater.is_none()
+    }
+
+    pub fn sample(&self) -> Sample {
+        let census = self.tallies.census();
+        Sample {
+            units: census.rated_units(),
+            raters: self.tallies.raters_in_units_of(1),
+            ratings: census.ratings,
+            left_out: 0,
+        }
+    }
+
+    pub fn pattern_of(&self, unit: usize) -> usize {
+        match &self.by_rater {
+            Some(patterns) => patterns.pattern_of(unit),
+            None => self.tallies.patterns().pattern_of(unit),
+        }
+    }
+
+    fn size(&self, pattern: usize) -> u32 {
+        match &self.by_rater {
+            Some(patterns) => patterns.unit(pattern).values.len() as u32,
+            None => self.tallies.patterns().sizes()[pattern],
+        }
+    }
+
+    fn design(&self, frequencies: &[u64]) -> Design {
+        let numbers = self.tallies.ratings().scale().numbers();
+        let score = |value: usize, count: f64| Score { value: self.scaling.scaled(numbers[value]), count };
+        let mut by_size: Vec<(u32, usize)> =
+            weighted(frequencies).map(|(pattern, _)| (self.size(pattern), pattern)).collect();
+        by_size.sort_unstable();
+
+        let mut builder =
+            DesignBuilder::new(if self.is_one_way() { 0 } else { self.tallies.ratings().rater_count() });
+        let mut scores = Vec::new();
+        for (size, pattern) in by_size {
+            scores.clear();
+            let mut raters: &[u32] = &[];
+            if let Some(patterns) = &self.by_rater {
+                let unit = patterns.unit(pattern);
+                scores.extend(unit.values.iter().map(|&value| score(value as usize, 1.0)));
+                raters = unit.raters;
+            } else {
+                scores
+                    .extend(self.tallies.patterns().tally(pattern).map(|(value, count)| score(value, count)));
+            }
+            builder.add(size.into(), &scores, raters, frequencies[pattern] as f64);
+        }
+        builder.finish()
+    }
+}
