@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches};
-use coincide::{Command, Declaration, Shape};
+use coincide::{CoefficientName, Command, Declaration, Shape, Variant};
 use serde_json::{Map, Value};
 
 pub fn arg(option: &Declaration) -> Arg {
@@ -50,7 +50,8 @@ pub fn arg(option: &Declaration) -> Arg {
 }
 
 fn with_coefficients(help: &str) -> String {
-    let line = |(name, variants): (&str, &[&str])| {
+    let line = |(name, variants): (CoefficientName, &[Variant])| {
+        let variants: Vec<&str> = variants.iter().map(Into::into).collect();
         format!("\n  {name:20}{}", variants.join(", ")).trim_end().to_owned()
     };
     format!(

@@ -110,6 +110,13 @@ impl From<Ratings> for Dataset {
 }
 
 impl Dataset {
+    /// Wraps some ratings with their level of measurement. For a file, see [`ReadOptions::at_level`].
+    pub fn at_level(ratings: Ratings, level: Level) -> Self {
+        let mut dataset = Self::from(ratings);
+        dataset.variables[0].level = Some(level);
+        dataset
+    }
+
     /// Reads one file, inferring how it is laid out.
     ///
     /// # Errors

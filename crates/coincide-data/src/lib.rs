@@ -61,4 +61,9 @@ pub use options::{
 pub use question::{Answer, Doubt, Question, Size};
 pub use reader::Reader;
 pub use table::{Column, Table};
-pub use text::{count, grouped, listed};
+
+/// The phrases of this crate's messages, shared so that the crate `coincide` words its own alike.
+#[doc(hidden)]
+pub mod phrases {
+    pub use crate::text::{count, grouped, listed};
+}

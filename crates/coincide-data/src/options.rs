@@ -221,9 +221,11 @@ pub struct ReadOptions {
     #[serde(skip)]
     pub variables: Vec<(String, Coding)>,
     /// The level that the analysis needs. Variables without settings of their own must admit it.
+    #[doc(hidden)]
     #[serde(skip)]
     pub needed_level: Option<Level>,
     /// Names that the analysis takes for raters, so that no doubt falls on their columns.
+    #[doc(hidden)]
     #[serde(skip)]
     pub needed_raters: Vec<String>,
     /// Records what became of each input cell; see [`Ratings::rows`](crate::Ratings::rows).
@@ -264,6 +266,11 @@ impl Coding {
 }
 
 impl ReadOptions {
+    /// Returns the default options, with a level of measurement for every variable.
+    pub fn at_level(level: Level) -> Self {
+        Self { coding: Coding { level: Some(level), ..Coding::default() }, ..Self::default() }
+    }
+
     /// Fills whatever is unset from `fallback`, such as a codebook. What `self` sets for every
     /// variable also wins over the fallback's settings for single variables.
     pub fn or(self, fallback: Self) -> Self {

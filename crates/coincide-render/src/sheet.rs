@@ -59,9 +59,9 @@ impl std::fmt::Debug for Sheet<'_> {
 }
 
 impl<'a> Sheet<'a> {
-    /// Takes the columns as names with commas between them.
-    pub fn new(columns: &'a str, rows: impl Iterator<Item = Vec<Cell<'a>>> + 'a) -> Self {
-        Self { columns: columns.split(',').collect(), rows: Box::new(rows) }
+    /// Takes rows with a cell for each column.
+    pub fn new(columns: Vec<&'a str>, rows: impl Iterator<Item = Vec<Cell<'a>>> + 'a) -> Self {
+        Self { columns, rows: Box::new(rows) }
     }
 
     /// Writes CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it.

@@ -48,6 +48,6 @@ fn text_fits_any_width() {
 fn a_label_is_never_a_formula_and_a_number_keeps_its_digits() {
     let row = vec!["=1+1".into(), "-3".into(), "@a,b".into(), Cell::Number(0.1 + 0.2), Cell::Empty];
     let mut csv = Vec::new();
-    Sheet::new("a,b,c,d,e", [row].into_iter()).write_csv(&mut csv).unwrap();
+    Sheet::new(vec!["a", "b", "c", "d", "e"], [row].into_iter()).write_csv(&mut csv).unwrap();
     assert_eq!(String::from_utf8_lossy(&csv), "a,b,c,d,e\n'=1+1,-3,\"'@a,b\",0.30000000000000004,\n");
 }

@@ -1,12 +1,16 @@
 //! Why an analysis could not be run, saved or loaded.
 
+use coincide_bootstrap::ReplicatesError;
 use coincide_data::{Message, Spelling, message};
+use coincide_inference::{ConfidenceError, Undefined};
+use coincide_siblings::Unfit;
 
 /// The result of an analysis.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A request that cannot be met. Valid data without an answer are not an error, but a result with
-/// an [`Undefined`](crate::Undefined) reason. It displays options as a codebook spells them.
+/// an [`Undefined`] reason, which `?` can turn into one.
+/// It displays options as a codebook spells them.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -16,6 +20,9 @@ pub enum Error {
     /// Custom distances, poles or a period do not suit the values.
     #[error(transparent)]
     Metric(#[from] coincide_metrics::MetricError),
+    /// A value was asked for, and the data have none. No analysis fails with this; it is there for `?`.
+    #[error(transparent)]
+    Undefined(#[from] Undefined),
     /// The options are invalid, or do not suit the data.
     #[error("{problem}\nhelp: {remedy}")]
     Usage {
@@ -41,6 +48,27 @@ impl From<coincide_ratings::Error> for Error {
     }
 }
 
+impl From<Unfit> for Error {
+    fn from(unfit: Unfit) -> Self {
+        match unfit {
+            Unfit::Design(why) => why.into(),
+            Unfit::Metric(error) => error.into(),
+        }
+    }
+}
+
+impl From<ConfidenceError> for Error {
+    fn from(error: ConfidenceError) -> Self {
+        usage(error.to_string(), message!("give ", ["confidence"], " as a share, such as 0.95"))
+    }
+}
+
+impl From<ReplicatesError> for Error {
+    fn from(error: ReplicatesError) -> Self {
+        usage(error.to_string(), message!(["replicates", 9999], " is enough for most purposes"))
+    }
+}
+
 impl Error {
     /// Writes the whole message with a front end's spelling of the options.
     pub fn spelled(&self, spelling: &dyn Spelling) -> String {
@@ -58,11 +86,11 @@ pub(crate) fn usage(problem: impl Into<Message>, remedy: impl Into<Message>) -> 
     Error::Usage { problem: problem.into(), remedy: remedy.into() }
 }
 
+pub(crate) fn invalid(option: &str, value: impl std::fmt::Display, wanted: &str) -> Error {
+    usage(message!([option], (format!(" cannot be {value}"))), format!("give {wanted}"))
+}
+
 /// Refuses an option's value unless `valid`.
 pub(crate) fn require(valid: bool, option: &str, value: impl std::fmt::Display, wanted: &str) -> Result<()> {
-    if valid {
-        Ok(())
-    } else {
-        Err(usage(message!([option], (format!(" cannot be {value}"))), format!("give {wanted}")))
-    }
+    if valid { Ok(()) } else { Err(invalid(option, value, wanted)) }
 }

@@ -1,33 +1,17 @@
 //! What was read: the part that every result shares.
 
-use coincide_data::Reading;
+use coincide_analysis::description::{Description, Values};
+use coincide_data::{Dataset, Layout, Reading};
 use coincide_render::Document;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::Fits;
-use crate::options::choices;
 use crate::words::{amount, capitalised, count, grouped, listed, place};
-use crate::{Dataset, Layout, Level};
 
-/// The most categories and raters that a description names.
-const NAMED: usize = 30;
 /// The most variables that are described one by one above a table.
 const DESCRIBED: usize = 6;
-
-choices! {
-    /// The kind of a variable's values.
-    Values {
-        /// Text.
-        Labels,
-        /// Numbers that serve as categories.
-        Numbers,
-        /// Numbers with too many distinct values to be categories.
-        Measurements,
-        /// Sets of labels.
-        Sets,
-    }
-}
+/// The name of a variable that has no column to be named after.
+pub(crate) const UNNAMED_VARIABLE: &str = "rating";
 
 /// How the input was read, and what it held.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -39,107 +23,30 @@ pub struct Input {
     pub variables: Vec<Description>,
 }
 
-/// The design and the values of one variable in one group.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Description {
-    /// The variable.
-    pub variable: String,
-    /// The group.
-    pub group: Option<String>,
-    /// The level of measurement; absent for numbers whose level was not declared.
-    pub level: Option<Level>,
-    /// The kind of the values.
-    pub values: Values,
-    /// All units.
-    pub units: u64,
-    /// Units with two or more ratings.
-    pub pairable_units: u64,
-    /// Units with one rating.
-    pub singleton_units: u64,
-    /// Units with none.
-    pub unrated_units: u64,
-    /// Raters, those without a rating included; absent for counts.
-    pub raters: Option<u64>,
-    /// The names of the first 30 raters.
-    pub rater_names: Vec<String>,
-    /// All ratings.
-    pub ratings: u64,
-    /// The ratings of the pairable units.
-    pub pairable_ratings: u64,
-    /// How often a rater was assigned to a unit and gave no value.
-    pub missing: u64,
-    /// The fewest and the most ratings of a rated unit.
-    pub ratings_per_unit: (u64, u64),
-    /// The number of distinct values, or of declared categories.
-    pub distinct_values: u64,
-    /// The categories with their numbers of ratings: all in order, or else the 30 most used.
-    pub categories: Vec<(String, u64)>,
-    /// The smallest and the largest of measurements.
-    pub range: Option<(f64, f64)>,
+/// Names a variable in its group.
+pub(crate) fn place_of(data: &Description) -> String {
+    place(&data.variable, data.group.as_deref())
 }
 
-impl Description {
-    pub(crate) fn new(fits: &Fits<'_>) -> Self {
-        let (census, scale, raters) =
-            (fits.tallies.census(), fits.ratings().scale(), fits.ratings().rater_names());
-        let values = match () {
-            () if !scale.sets().is_empty() => Values::Sets,
-            () if fits.is_continuous() => Values::Measurements,
-            () if scale.is_numeric() => Values::Numbers,
-            () => Values::Labels,
-        };
-        let mut used: Vec<(usize, f64)> = match values {
-            Values::Measurements => Vec::new(),
-            _ => fits.tallies.patterns().all_marginals().into_iter().enumerate().collect(),
-        };
-        if used.len() > NAMED {
-            used.sort_by(|a, b| b.1.total_cmp(&a.1));
-            used.truncate(NAMED);
-        }
-        let ends = scale.numbers().first().copied().zip(scale.numbers().last().copied());
-        Self {
-            variable: fits.variable.name.clone(),
-            group: fits.variable.group.clone(),
-            level: if let [level] = fits.levels() { Some(*level) } else { None },
-            values,
-            units: census.units,
-            pairable_units: census.pairable_units,
-            singleton_units: census.singleton_units,
-            unrated_units: census.unrated_units,
-            raters: raters.map(|names| names.len() as u64),
-            rater_names: raters.iter().flat_map(|names| names.iter().take(NAMED)).map(String::from).collect(),
-            ratings: census.ratings,
-            pairable_ratings: census.pairable_ratings,
-            missing: fits.tallies.missing(),
-            ratings_per_unit: (census.fewest_per_unit, census.most_per_unit),
-            distinct_values: scale.len() as u64,
-            categories: used.into_iter().map(|(value, n)| (scale.label(value).into(), n as u64)).collect(),
-            range: ends.filter(|_| values == Values::Measurements),
-        }
+pub(crate) fn design_of(data: &Description) -> String {
+    let mut parts = vec![count(data.units, "unit")];
+    if let Some(raters) = data.raters {
+        parts.push(count(raters, "rater") + &some_of(data.rater_names.iter(), raters));
     }
-
-    pub(crate) fn place(&self) -> String {
-        place(&self.variable, self.group.as_deref())
+    parts.push(count(data.ratings, "rating"));
+    if data.missing > 0 {
+        parts.push(format!("{} missing", grouped(data.missing)));
     }
+    parts.join(", ") + "."
+}
 
-    pub(crate) fn design(&self) -> String {
-        let raters = self.raters.map(|raters| {
-            format!(", {}{}", count(raters, "rater"), some_of(self.rater_names.iter(), raters))
-        });
-        let missing = Some(self.missing).filter(|&n| n > 0).map(|n| format!(", {} missing", grouped(n)));
-        let (units, ratings) = (count(self.units, "unit"), count(self.ratings, "rating"));
-        format!("{units}{}, {ratings}{}.", raters.unwrap_or_default(), missing.unwrap_or_default())
-    }
-
-    pub(crate) fn scale(&self) -> String {
-        let level = self.level.map_or("no level given".into(), |level| level.to_string());
-        let names = some_of(self.categories.iter().map(|category| &category.0), self.distinct_values);
-        match (self.range, self.values) {
-            (Some((low, high)), _) => format!("Values from {} to {}; {level}.", amount(low), amount(high)),
-            (_, Values::Sets) => format!("{} of labels.", count(self.distinct_values, "distinct set")),
-            _ => format!("{}{names}; {level}.", count(self.distinct_values, "category")),
-        }
+pub(crate) fn scale_of(data: &Description) -> String {
+    let level = data.level.map_or("no level given".into(), |level| level.to_string());
+    let names = some_of(data.categories.iter().map(|(label, _)| label), data.distinct_values);
+    match (data.range, data.values) {
+        (Some((low, high)), _) => format!("Values from {} to {}; {level}.", amount(low), amount(high)),
+        (_, Values::Sets) => format!("{} of labels.", count(data.distinct_values, "distinct set")),
+        _ => format!("{}{names}; {level}.", count(data.distinct_values, "category")),
     }
 }
 
@@ -149,7 +56,10 @@ fn base_name(file: &str) -> &str {
 
 /// Lists the first few of `total` names in brackets.
 fn some_of<'a>(names: impl Iterator<Item = &'a String>, total: u64) -> String {
-    let names: Vec<&str> = names.take(if total <= 12 { 12 } else { 5 }).map(String::as_str).collect();
+    const LISTED_IN_FULL: usize = 12;
+    const LISTED_OF_MORE: usize = 5;
+    let shown = if total <= LISTED_IN_FULL as u64 { LISTED_IN_FULL } else { LISTED_OF_MORE };
+    let names: Vec<&str> = names.take(shown).map(String::as_str).collect();
     match (names.len(), total > names.len() as u64) {
         (0, _) => String::new(),
         (_, more) => format!(" ({}{})", names.join(", "), if more { ", ..." } else { "" }),
@@ -208,12 +118,12 @@ impl Input {
     /// Says how the input was read and what it held, a sentence or two at a time.
     pub(crate) fn lines(&self) -> Vec<String> {
         let describe = |data: &Description| {
-            let name = if self.variables.len() > 1 || data.variable != "rating" {
-                format!("{}: ", data.place())
+            let name = if self.variables.len() > 1 || data.variable != UNNAMED_VARIABLE {
+                format!("{}: ", place_of(data))
             } else {
                 String::new()
             };
-            format!("{name}{} {}", data.design(), data.scale())
+            format!("{name}{} {}", design_of(data), scale_of(data))
         };
         let others = self.variables.len().saturating_sub(DESCRIBED) as u64;
         let others = (others > 0).then(|| format!("And {} or groups.", count(others, "more variable")));
@@ -230,17 +140,24 @@ impl Input {
 
     /// Names a variable and its group in a table, or leaves the cell empty if there is only one.
     pub(crate) fn cell(&self, variable: &str, group: Option<&str>) -> String {
-        match (self.variables.first(), self.variables.last(), group) {
+        match group {
             _ if self.variables.len() < 2 => String::new(),
-            (Some(first), Some(last), Some(group)) if first.variable == last.variable => group.into(),
+            Some(group) if self.has_one_variable() => group.into(),
             _ => place(variable, group),
         }
     }
 
     /// Returns the heading of a column of [`Input::cell`]s.
     pub(crate) fn column(&self) -> &'static str {
-        let same = self.variables.first().map(|data| &data.variable)
-            == self.variables.last().map(|data| &data.variable);
-        if same { "Group" } else { "Variable" }
+        if self.has_one_variable() { "Group" } else { "Variable" }
+    }
+
+    /// Tells whether all entries are groups of the same variable.
+    pub(crate) fn has_one_variable(&self) -> bool {
+        self.variables.first().map(|data| &data.variable) == self.variables.last().map(|data| &data.variable)
+    }
+
+    pub(crate) fn cell_of(&self, data: &Description) -> String {
+        self.cell(&data.variable, data.group.as_deref())
     }
 }

@@ -3,15 +3,15 @@
 //!
 //! Each command of the `coincide` program is a function here. It takes a [`Dataset`] and [`Options`],
 //! and returns a plain result that is also an [`Analysis`]: it prints, and saves in every [`Format`].
-//! Nothing in this crate prints or exits by itself.
+//! Nothing in this crate prints or exits by itself. It computes no statistic either: it checks a request,
+//! has the analyses run, and words their results.
 //!
 //! ```
-//! use coincide::{Analysis, Dataset, Format, Options, Ratings};
+//! use coincide::{Analysis, CoefficientName, Dataset, Format, Options, Ratings};
 //!
 //! let ratings = Ratings::from_rows([["yes", "yes"], ["no", "no"], ["no", "yes"], ["no", "no"]])?;
-//! let options = Options { coefficient: vec!["alpha".parse()?, "cohen".parse()?], ..Options::default() };
-//! let table = coincide::estimate(&Dataset::from(ratings), &options)?;
-//! assert_eq!(table.rows[1].estimate, Some(0.5));
+//! let table = coincide::estimate(&Dataset::from(ratings), &Options::default())?;
+//! assert_eq!(table.row(CoefficientName::Cohen)?.value()?, 0.5);
 //! assert!(table.render(Format::Latex)?.contains("\\toprule"));
 //! # Ok::<(), coincide::Error>(())
 //! ```
@@ -32,7 +32,6 @@
 //! For one number, use a coefficient directly: [`Alpha`], or one of the [`siblings`].
 
 mod alpha;
-mod catalogue;
 mod compare;
 mod diagnose;
 mod error;
@@ -43,50 +42,92 @@ pub mod inspect;
 mod judge;
 mod options;
 mod output;
-mod pairing;
 mod plan;
+mod refusals;
 mod report;
 mod request;
+mod saved;
+mod selection;
 mod simulate;
 mod words;
 
 pub use coincide_alpha::Alpha;
+pub use coincide_analysis::compare::Between;
+pub use coincide_analysis::{
+    AlphaTable, Choice, Ci, CoefficientName, DiagnoseTable, Family, Progress, Tables, Variant, Variants,
+};
 pub use coincide_bootstrap as bootstrap;
-pub use coincide_data as data;
 pub use coincide_data::{Coding, Dataset, Layout, Level, Ratings, ReadOptions, Source};
-pub use coincide_inference as inference;
-pub use coincide_inference::{Coefficient, Confidence, Sides, Statistic, Undefined};
+pub use coincide_inference::{Coefficient, Confidence, Interval, Sampling, Sides, Statistic, Undefined};
 pub use coincide_metrics::{Custom, Metric, MetricError};
 pub use coincide_render as render;
 pub use coincide_siblings as siblings;
+pub use coincide_siblings::Unfit;
+pub use coincide_simulate::{
+    Basis, Design, Error as DesignError, Generator, Goal, Kind, Noise, Parameter, Sweep,
+};
 pub use ndarray;
 
-pub use alpha::{AlphaTable, alpha};
-pub use catalogue::{Selection, coefficients};
-pub use compare::{Between, compare};
-pub use diagnose::{DiagnoseTable, diagnose};
+pub use alpha::alpha;
+pub use compare::compare;
+pub use diagnose::diagnose;
 pub use error::{Error, Result};
 pub use estimate::estimate;
 pub use examples::Example;
 pub use judge::{Candidates, judge};
-pub use options::{Ci, IccDefinition, IccModel, IccUnit, Options, Progress, Tables};
-pub use output::{Analysis, Format, Saved, write_whole};
-pub use plan::{Basis, Goal, plan};
+pub use options::{IccDefinition, IccModel, IccUnit, Options};
+pub use output::{Analysis, Format, write_whole};
+pub use plan::plan;
 pub use report::report;
 pub use request::{Command, Declaration, Job, Request, Shape, Topic};
-pub use simulate::{Design, Generator, Kind, Noise, Parameter, Sweep, simulate, sweep};
+pub use saved::Saved;
+pub use selection::{Selection, coefficients};
+pub use simulate::{simulate, sweep};
+
+/// Ratings, and how files are read into them.
+pub mod data {
+    pub use coincide_data::{
+        Answer, Builder, Case, Coding, Column, Counted, Dataset, Decimal, Doubt, Duplicates, Error,
+        ErrorKind, Formula, Found, GroundTruth, InputRow, InspectedColumn, Inspection, Invalid, Key,
+        LabelledMatrix, Layout, Level, Message, Names, Note, Number, Outcome, Part, Place, Plain, Question,
+        Quotes, Ratings, ReadOptions, Reader, Reading, Reason, Result, Role, Scale, Setting, Size,
+        SkippedRow, Source, Spelling, Table, Unit, Value, Variable, format_number, limits, widen,
+    };
+}
+
+/// What an estimate is made of, tail areas, and the intervals that need no random numbers.
+pub mod inference {
+    pub use coincide_inference::{
+        Bounds, Coefficient, Confidence, ConfidenceError, Difference, Interval, Method, PairBatch,
+        PairSample, Parts, Sample, Sampled, Sampling, SamplingUnits, Sides, Statistic, Test, Undefined,
+        intervals, jackknife, tails, weighted,
+    };
+}
 
 /// What the analyses return. Every number is finite, and an absent one is `None`.
 pub mod results {
-    pub use crate::alpha::{AlphaAudit, AlphaSummary, Category, Matrix, Row, Unit, VariableAudit, Working};
-    pub use crate::compare::{Comparison, Comparisons};
-    pub use crate::diagnose::{CategoryAlpha, Confusion, Diagnoses, Diagnosis, Dispute, Influence, Pair};
-    pub use crate::estimate::{Estimate, Estimates, Resampling, Skipped};
-    pub use crate::input::{Description, Input, Values};
-    pub use crate::judge::{Judgement, Judgements};
+    pub use coincide_analysis::audit::{
+        AlphaSummary, Category, Exclusion, Row, Unit, VariableAudit, Working,
+    };
+    pub use coincide_analysis::compare::Comparison;
+    pub use coincide_analysis::description::{Description, Values};
+    pub use coincide_analysis::diagnose::{CategoryAlpha, Confusion, Diagnosis, Dispute, Influence, Pair};
+    pub use coincide_analysis::estimate::{Estimate, Resampling};
+    pub use coincide_analysis::figures::{Differences, Figures};
+    pub use coincide_analysis::headline::Verdict;
+    pub use coincide_analysis::judge::Judgement;
+    pub use coincide_analysis::matrix::Matrix;
+    pub use coincide_simulate::Behaviour;
+
+    pub use crate::alpha::AlphaAudit;
+    pub use crate::compare::Comparisons;
+    pub use crate::diagnose::Diagnoses;
+    pub use crate::estimate::{Estimates, Skipped};
+    pub use crate::input::Input;
+    pub use crate::judge::Judgements;
     pub use crate::plan::Plan;
-    pub use crate::report::{Chapter, Differences, Figures, Finding, FindingKind, Headline, Report, Verdict};
-    pub use crate::simulate::{Behaviour, Simulated, Swept};
+    pub use crate::report::{Chapter, Finding, FindingKind, Headline, Report};
+    pub use crate::simulate::{Simulated, Swept};
 }
 
 #[cfg(doctest)]

@@ -1,59 +1,23 @@
 //! What to estimate, and how. A field's documentation is its help in every front end.
 
-use coincide_data::message;
 use std::sync::Arc;
 
+use coincide_analysis::{Choice, Ci, CoefficientName, Progress, Settings, Variant, keywords};
 use coincide_bootstrap::Bootstrap;
-use coincide_data::LabelledMatrix;
-use coincide_inference::Difference;
+use coincide_data::{Dataset, LabelledMatrix, Level, ReadOptions, Source, message};
+use coincide_inference::{Confidence, Sides};
+use coincide_metrics::Custom;
 use coincide_siblings::{Definition, IccForm, Measure, Model};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::{Entry, ICC_FORMS};
-use crate::error::{require, usage};
-use crate::words::{distinct, finite};
-use crate::{Confidence, Custom, Error, Level, Result, Selection, Sides, Source};
+use crate::error::{Result, require, usage};
+use crate::selection::Selection;
+use crate::words::distinct;
 
-/// Declares enums whose variants have one spelling in options, CSV and JSON.
-macro_rules! choices {
-    ($($(#[$doc:meta])* $name:ident { $($body:tt)* })*) => {$(
-        $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-        #[derive(strum::Display, strum::EnumString, strum::VariantNames, strum::EnumMessage)]
-        #[serde(rename_all = "kebab-case")]
-        #[strum(serialize_all = "kebab-case")]
-        #[non_exhaustive]
-        pub enum $name { $($body)* }
-    )*};
-}
-pub(crate) use choices;
-
-choices! {
-    /// A request for a confidence interval.
-    Ci {
-        /// Each coefficient's default, which uses no random numbers.
-        Auto,
-        /// No interval.
-        None,
-        /// The estimate plus and minus a normal quantile times the standard error.
-        Wald,
-        /// The jackknife on Fisher's z scale.
-        Jackknife,
-        /// The basic bootstrap.
-        Basic,
-        /// The percentile bootstrap.
-        Percentile,
-        /// The bias-corrected normal bootstrap.
-        Normal,
-        /// The bias-corrected and accelerated bootstrap.
-        Bca,
-        /// The studentized bootstrap.
-        Studentized,
-        /// Krippendorff's bootstrap of pairs, for alpha only. It is too narrow.
-        Krippendorff,
-    }
+keywords! {
     /// The model of an intraclass correlation.
+    #[non_exhaustive]
     IccModel {
         /// Each unit has its own raters.
         OneWay,
@@ -61,6 +25,7 @@ choices! {
         TwoWay,
     }
     /// What an intraclass correlation counts as error.
+    #[non_exhaustive]
     IccDefinition {
         /// A rater who is consistently higher disagrees.
         Agreement,
@@ -68,25 +33,12 @@ choices! {
         Consistency,
     }
     /// The score whose reliability an intraclass correlation gives.
+    #[non_exhaustive]
     IccUnit {
         /// One rater's.
         Single,
         /// The mean of a unit's ratings.
         Average,
-    }
-}
-
-/// Follows long work, and can stop it.
-pub trait Progress: std::fmt::Debug + Send + Sync {
-    /// Announces more steps to come, such as the replicates of a bootstrap.
-    fn expect(&self, _steps: u64) {}
-
-    /// Reports that a step was done.
-    fn advance(&self) {}
-
-    /// Returns whether to give up, with [`Error::Interrupted`].
-    fn stopped(&self) -> bool {
-        false
     }
 }
 
@@ -132,7 +84,8 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let (confidence, bootstrap) = (Confidence::default(), Bootstrap::default());
+        let confidence = Confidence::default();
+        let bootstrap = Bootstrap::default();
         Self {
             coefficient: Vec::new(),
             ci: vec![Ci::Auto],
@@ -153,10 +106,23 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Returns the level that the named coefficients need, for
-    /// [`ReadOptions::needed_level`](crate::ReadOptions::needed_level).
-    pub fn needed_level(&self) -> Option<Level> {
-        self.coefficient.iter().map(Selection::needed_level).max().filter(|&level| level > Level::Nominal)
+    /// Reads ratings for these options, as the command does. If a named coefficient needs ordered values or
+    /// amounts and a cell is not one, the error names that cell.
+    ///
+    /// # Errors
+    /// As [`Dataset::read`].
+    pub fn read<'a>(
+        &self,
+        sources: impl IntoIterator<Item = Source<'a>>,
+        reading: &ReadOptions,
+    ) -> Result<Dataset> {
+        Ok(Dataset::read(sources, &self.reading_with_needs(reading))?)
+    }
+
+    pub(crate) fn reading_with_needs(&self, reading: &ReadOptions) -> ReadOptions {
+        let needed_level =
+            self.coefficient.iter().map(Selection::level).max().filter(|&level| level > Level::Nominal);
+        ReadOptions { needed_level, ..reading.clone() }
     }
 
     /// Reads the custom distances from a square table with labels on its rows and columns.
@@ -185,27 +151,29 @@ impl Options {
     }
 
     /// Lists the named coefficients, with `icc` replaced by the forms that it stands for.
-    fn named(&self) -> Result<Vec<(&'static Entry, Option<&'static str>)>> {
-        let chooses_icc =
-            self.icc_model.is_some() || self.icc_definition.is_some() || self.icc_unit.is_some();
-        let mut selections = self.coefficient.clone();
-        if chooses_icc && selections.iter().all(|selection| selection.entry.is_some()) {
-            selections.push("icc".parse()?);
-        }
-        let forms =
-            ICC_FORMS.iter().filter(|form| self.keeps(form.1)).filter_map(|form| Entry::named(form.0));
-        let forms: Vec<_> =
-            if selections.iter().any(|s| s.entry.is_none()) { forms.collect() } else { Vec::new() };
-        if chooses_icc && forms.is_empty() {
+    fn named(&self) -> Result<Vec<Choice>> {
+        let is_kept = |name: &CoefficientName| name.icc_form().is_some_and(|form| self.keeps(form));
+        let iccs: Vec<CoefficientName> = CoefficientName::ALL.iter().copied().filter(is_kept).collect();
+        if iccs.is_empty() {
             return Err(usage(
                 "a one-way model has no consistency form",
                 message!("use ", ["icc-model", "two-way"]),
             ));
         }
-        Ok(distinct(selections.iter().flat_map(|selection| {
-            let entries = selection.entry.map_or_else(|| forms.clone(), |entry| vec![entry]);
-            entries.into_iter().map(|entry| (entry, selection.variant))
-        })))
+        let mut selections = self.coefficient.clone();
+        let chooses_icc =
+            self.icc_model.is_some() || self.icc_definition.is_some() || self.icc_unit.is_some();
+        if chooses_icc && selections.iter().all(|selection| selection.name.is_some()) {
+            selections.push(Selection::ICC);
+        }
+        let mut named = Vec::new();
+        for Selection { name, variant } in selections {
+            match name {
+                Some(name) => named.push(Choice { name, variant }),
+                None => named.extend(iccs.iter().map(|&name| Choice { name, variant })),
+            }
+        }
+        Ok(distinct(named))
     }
 
     /// Checks the options, as every analysis does, but before any data are read.
@@ -213,25 +181,27 @@ impl Options {
     /// # Errors
     /// If a number is out of range, or a setting and the coefficients contradict each other.
     pub fn check(&self) -> Result<()> {
-        self.checked().map(drop)
+        self.settings().map(drop)
     }
 
-    pub(crate) fn checked(&self) -> Result<Settings<'_>> {
-        let confidence = Confidence::new(self.confidence, self.sides).map_err(|error| {
-            usage(error.to_string(), message!("give ", ["confidence"], " as a share, such as 0.95"))
-        })?;
-        let mut bootstrap = Bootstrap::new(self.replicates, self.seed).map_err(|error| {
-            usage(error.to_string(), message!(["replicates", 9999], " is enough for most purposes"))
-        })?;
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        let confidence = Confidence::new(self.confidence, self.sides)?;
+        let mut bootstrap = Bootstrap::new(self.replicates, self.seed)?;
         if let Some(progress) = self.progress.clone() {
             bootstrap = bootstrap.observed(move || {
                 progress.advance();
                 !progress.stopped()
             });
         }
-        let (tolerance, period) = (self.tolerance, self.period.unwrap_or(1.0));
-        require(tolerance >= 0.0 && tolerance.is_finite(), "tolerance", tolerance, "a number from 0")?;
-        require(period > 0.0 && period.is_finite(), "period", period, "a positive number")?;
+        require(
+            self.tolerance >= 0.0 && self.tolerance.is_finite(),
+            "tolerance",
+            self.tolerance,
+            "a number from 0",
+        )?;
+        if let Some(period) = self.period {
+            require(period > 0.0 && period.is_finite(), "period", period, "a positive number")?;
+        }
         if let Some((low, high)) = self.poles {
             require(
                 low < high && (high - low).is_finite(),
@@ -241,118 +211,96 @@ impl Options {
             )?;
         }
         let named = self.named()?;
-        let settings = [
-            ("distances", "custom", self.distances.is_some()),
-            ("poles", "bipolar", self.poles.is_some()),
-            ("period", "circular", self.period.is_some()),
-        ];
-        for (option, variant, given) in settings {
-            let uses = |(entry, own): &(&Entry, Option<&str>)| {
-                entry.variants.names().contains(&variant) && own.is_none_or(|own| own == variant)
+        self.check_own_distances(&named)?;
+        Ok(Settings {
+            named,
+            methods: if self.ci.is_empty() { vec![Ci::Auto] } else { distinct(self.ci.iter().copied()) },
+            confidence,
+            bootstrap,
+            tolerance: self.tolerance,
+            poles: self.poles,
+            period: self.period,
+            distances: self.distances.clone(),
+            progress: self.progress.clone(),
+        })
+    }
+
+    /// Refuses a setting that no named coefficient uses, and a custom variant without its setting.
+    fn check_own_distances(&self, named: &[Choice]) -> Result<()> {
+        let check = |option: &str, is_given: bool, variant: Variant| {
+            let uses = |choice: &Choice| {
+                choice.name.variants().all().contains(&variant)
+                    && choice.variant.is_none_or(|own| own == variant)
             };
-            if given && !named.is_empty() && !named.iter().any(uses) {
-                return Err(usage(
-                    message!("no coefficient uses ", [option]),
-                    message!("add ", ["coefficient", format!("alpha:{variant}")]),
-                ));
+            if !is_given || named.is_empty() || named.iter().any(uses) {
+                return Ok(());
             }
-        }
-        if self.distances.is_none() && named.iter().any(|named| named.1 == Some("custom")) {
+            Err(usage(
+                message!("no coefficient uses ", [option]),
+                message!("add ", ["coefficient", format!("alpha:{variant}")]),
+            ))
+        };
+        check("distances", self.distances.is_some(), Variant::Custom)?;
+        check("poles", self.poles.is_some(), Variant::Bipolar)?;
+        check("period", self.period.is_some(), Variant::Circular)?;
+        if self.distances.is_none() && named.iter().any(|choice| choice.variant == Some(Variant::Custom)) {
             return Err(usage(
                 "a custom variant needs distances",
                 message!("give their matrix in a file, with ", ["distances"]),
             ));
         }
-        let methods = if self.ci.is_empty() { vec![Ci::Auto] } else { distinct(self.ci.iter().copied()) };
-        Ok(Settings { options: self, named, methods, confidence, bootstrap })
+        Ok(())
     }
 
     /// Returns the options as a result holds them.
     pub(crate) fn stored(&self) -> Self {
         Self { distances: None, progress: None, ..self.clone() }
     }
-}
 
-/// Options that have been checked.
-#[derive(Debug, Clone)]
-pub(crate) struct Settings<'a> {
-    pub options: &'a Options,
-    pub named: Vec<(&'static Entry, Option<&'static str>)>,
-    pub methods: Vec<Ci>,
-    pub confidence: Confidence,
-    pub bootstrap: Bootstrap,
-}
-
-impl Settings<'_> {
-    pub fn expect(&self, steps: usize) {
-        self.options.progress.iter().for_each(|progress| progress.expect(steps as u64));
+    /// Tells whether no coefficient is named with its variant, so that the level chooses.
+    pub(crate) fn names_no_variant(&self) -> bool {
+        self.coefficient.iter().all(|selection| selection.variant.is_none())
     }
 
-    /// Returns the limits of a difference, unless none are wanted.
-    pub fn limits(&self, difference: &Difference) -> (Option<f64>, Option<f64>) {
-        let interval = difference.interval(self.confidence).ok().filter(|_| self.methods != [Ci::None]);
-        (interval.and_then(|i| finite(i.lower)), interval.and_then(|i| finite(i.upper)))
+    /// Writes `95% interval`, or its one-sided form.
+    pub(crate) fn interval_name(&self) -> String {
+        let sides = if self.sides == Sides::TwoSided { "" } else { " one-sided" };
+        // To six decimals, since 100 × 0.07 is not 7 in floats.
+        format!("{}%{sides} interval", (self.confidence * 1e8).round() / 1e6)
     }
 
-    pub fn proceed(&self) -> Result<()> {
-        let stopped = self.options.progress.as_ref().is_some_and(|progress| progress.stopped());
-        if stopped { Err(Error::Interrupted) } else { Ok(()) }
-    }
-
-    /// Names alpha, unless some coefficient is named already.
-    pub fn or_alpha(mut self) -> Self {
-        if self.named.is_empty() {
-            self.named.extend(Entry::named("alpha").map(|alpha| (alpha, None)));
-        }
-        self
-    }
-
-    /// Refuses any coefficient but alpha.
-    pub fn only_alpha(self, command: &str) -> Result<Self> {
-        match self.named.iter().find(|named| named.0.name != "alpha") {
-            Some((other, _)) => Err(usage(
-                format!("{command} works with alpha, not {}", other.name),
-                message!("name a variant of alpha, such as ", ["coefficient", "alpha:ordinal"]),
-            )),
-            None => Ok(self.or_alpha()),
-        }
-    }
-
-    /// Refuses a choice of interval method where there is only one.
-    pub fn only_default_interval(self, command: &str) -> Result<Self> {
-        if matches!(self.methods[..], [Ci::Auto | Ci::Jackknife | Ci::None]) {
-            return Ok(self);
-        }
-        Err(usage(
-            format!("{command} always uses the jackknife for its intervals"),
-            message!("leave out ", ["ci"]),
-        ))
+    /// Returns the heading of a column of limits.
+    pub(crate) fn interval_heading(&self) -> String {
+        format!(">{}", self.interval_name())
     }
 }
 
-/// Which of an analysis' long tables to build in full. By default none is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Tables<T> {
-    /// The table to show, and to write as CSV.
-    pub chosen: Option<T>,
-    /// Builds the others too, as a saved result needs.
-    pub all: bool,
+/// Names alpha, unless some coefficient is named already.
+pub(crate) fn or_alpha(mut settings: Settings) -> Settings {
+    if settings.named.is_empty() {
+        settings.named.push(CoefficientName::Alpha.into());
+    }
+    settings
 }
 
-impl<T> Default for Tables<T> {
-    fn default() -> Self {
-        Self { chosen: None, all: false }
+/// Refuses any coefficient but alpha.
+pub(crate) fn only_alpha(settings: Settings, command: &str) -> Result<Settings> {
+    match settings.named.iter().find(|choice| choice.name != CoefficientName::Alpha) {
+        Some(other) => Err(usage(
+            format!("{command} works with alpha, not {}", other.name),
+            message!("name a variant of alpha, such as ", ["coefficient", "alpha:ordinal"]),
+        )),
+        None => Ok(or_alpha(settings)),
     }
 }
 
-impl<T> From<T> for Tables<T> {
-    fn from(table: T) -> Self {
-        Self { chosen: Some(table), all: false }
+/// Refuses a choice of interval method where there is only one.
+pub(crate) fn only_default_interval(settings: &Settings, command: &str) -> Result<()> {
+    if matches!(settings.methods[..], [Ci::Auto | Ci::Jackknife | Ci::None]) {
+        return Ok(());
     }
-}
-
-impl<T: PartialEq> Tables<T> {
-    pub(crate) fn wants(&self, table: T) -> bool {
-        self.all || self.chosen == Some(table)
-    }
+    Err(usage(
+        format!("{command} always uses the jackknife for its intervals"),
+        message!("leave out ", ["ci"]),
+    ))
 }

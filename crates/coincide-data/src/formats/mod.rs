@@ -97,7 +97,7 @@ fn parse_text(mut text: decode::Text<impl Read + Send>, options: &ReadOptions) -
 
 fn lacks(feature: &str) -> Error {
     Error::new(ErrorKind::Format, "this build cannot read the file's format")
-        .help(format!("enable the feature {feature:?} of coincide-data"))
+        .help(format!("enable the feature {feature:?} of coincide or coincide-data"))
 }
 
 fn whole(stream: impl Read) -> Result<Vec<u8>> {

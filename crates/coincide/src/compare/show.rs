@@ -1,24 +1,46 @@
 //! Comparisons as a document and as a sheet.
 
+use coincide_analysis::compare::{Between, Comparison};
 use coincide_render::{Document, Estimate, Plot, Sheet};
 
-use super::{Between, Comparison, Comparisons};
-use crate::output::{cells, sole_table};
+use super::Comparisons;
+use crate::error::Result;
+use crate::output::columns::{columns, sheet};
+use crate::output::{Analysis, sole_table};
 use crate::words::{self, count, distinct, grouped, optional, signed};
-use crate::{Analysis, Result};
 
 const PLOTTED: usize = 30;
+
+columns!(&'a Comparison, |row| row {
+    variable,
+    group,
+    a,
+    b,
+    estimate_a,
+    estimate_b,
+    difference,
+    se,
+    lower,
+    upper,
+    p_value,
+    p_unadjusted,
+    coefficient,
+    shared_units,
+    undefined,
+});
 
 impl Analysis for Comparisons {
     fn document(&self) -> Document {
         let mut document = self.input.document(&format!("Comparison of {}", self.between));
         document.lead(self.answer());
-        let varies = |cell: fn(&Comparison) -> &Option<String>| {
+        // A column that is the same in every row is left empty.
+        let if_varying = |cell: fn(&Comparison) -> &Option<String>| {
             let varies = self.rows.iter().any(|row| cell(row) != cell(&self.rows[0]));
-            move |row: &Comparison| cell(row).clone().filter(|_| varies).unwrap_or_default()
+            move |row: &Comparison| if varies { cell(row).clone().unwrap_or_default() } else { String::new() }
         };
-        let (variable, group, coefficient) =
-            (varies(|row| &row.variable), varies(|row| &row.group), varies(|row| &row.coefficient));
+        let variable = if_varying(|row| &row.variable);
+        let group = if_varying(|row| &row.group);
+        let coefficient = if_varying(|row| &row.coefficient);
         let row = |row: &Comparison| {
             [
                 variable(row),
@@ -33,7 +55,7 @@ impl Analysis for Comparisons {
                 row.p_value.map(words::p_value).unwrap_or_default(),
             ]
         };
-        let interval = format!(">{}", words::interval_name(&self.settings));
+        let interval = self.settings.interval_heading();
         let header =
             ["Variable", "Group", "Coefficient", "A", "B", ">For A", ">For B", ">A - B", &interval, ">p"];
         document.table(&header, self.rows.iter().map(row));
@@ -54,28 +76,7 @@ impl Analysis for Comparisons {
 
     fn sheet(&self, table: Option<&str>) -> Result<Sheet<'_>> {
         sole_table(table)?;
-        let columns = "variable,group,a,b,estimate_a,estimate_b,difference,se,lower,upper,p_value,\
-            p_unadjusted,coefficient,shared_units,undefined";
-        let rows = self.rows.iter().map(|r| {
-            cells![
-                r.variable.as_ref(),
-                r.group.as_ref(),
-                &r.a,
-                &r.b,
-                r.estimate_a,
-                r.estimate_b,
-                r.difference,
-                r.se,
-                r.lower,
-                r.upper,
-                r.p_value,
-                r.p_unadjusted,
-                r.coefficient.as_ref(),
-                r.shared_units,
-                r.undefined.map(|why| why.code()),
-            ]
-        });
-        Ok(Sheet::new(columns, rows))
+        Ok(sheet(self.rows.iter()))
     }
 
     fn notes(&self) -> Vec<String> {
@@ -85,71 +86,64 @@ impl Analysis for Comparisons {
 
 impl Comparisons {
     fn remarks(&self) -> Vec<String> {
-        let tested = self.rows.iter().filter(|row| row.se.is_some());
-        let (fewest, most) =
-            (tested.clone().map(|row| row.shared_units).min(), tested.map(|row| row.shared_units).max());
-        let pairing = fewest.zip(most).map(|shared| match shared {
-            (0, 0) if self.input.reading.cluster_column.is_some() => {
+        let mut notes = Vec::new();
+        if let [one] = distinct(self.rows.iter().filter_map(|row| row.coefficient.as_ref()))[..] {
+            notes.push(format!("The coefficient is {one}."));
+        }
+        let shared = self.rows.iter().filter(|row| row.se.is_some()).map(|row| row.shared_units);
+        if let Some((fewest, most)) = shared.clone().min().zip(shared.max()) {
+            notes.push(self.pairing(fewest, most));
+            if self.between == Between::Groups && most > 0 {
+                let note = "Units with the same id in two groups count as one unit. If they are not, add the \
+                    group's column to the unit's columns.";
+                notes.push(note.into());
+            }
+        }
+        if self.rows.iter().any(|row| row.p_value != row.p_unadjusted) {
+            notes.push(
+                "The p-values have Holm's adjustment for the number of pairs; the intervals do not.".into(),
+            );
+        }
+        for why in distinct(self.rows.iter().filter_map(|row| row.undefined)) {
+            notes.push(format!("A pair has no test, as {}.", words::reason(why)));
+        }
+        notes
+    }
+
+    fn pairing(&self, fewest: u64, most: u64) -> String {
+        match most {
+            0 if self.input.reading.cluster_column.is_some() => {
                 "The groups share no unit. They are paired on any cluster that they share.".into()
             }
-            (0, 0) => "The groups share no unit, so they are independent.".into(),
-            (fewest, most) if fewest == most => {
-                format!("The estimates are paired on {}.", count(most, "shared unit"))
-            }
-            (fewest, most) => {
+            0 => "The groups share no unit, so they are independent.".into(),
+            _ if fewest == most => format!("The estimates are paired on {}.", count(most, "shared unit")),
+            _ => {
                 format!("The estimates are paired on {} to {}.", grouped(fewest), count(most, "shared unit"))
             }
-        });
-        let by_id = (self.between == Between::Groups && most > Some(0)).then(|| {
-            "Units with the same id in two groups count as one unit. If they are not, add the group's column to the unit's columns.".into()
-        });
-        let adjusted = self.rows.iter().any(|row| row.p_value != row.p_unadjusted);
-        let holm = adjusted.then(|| {
-            "The p-values have Holm's adjustment for the number of pairs; the intervals do not.".into()
-        });
-        let coefficients = distinct(self.rows.iter().filter_map(|row| row.coefficient.as_ref()));
-        let coefficient =
-            if let [one] = coefficients[..] { Some(format!("The coefficient is {one}.")) } else { None };
-        let reasons = distinct(self.rows.iter().filter_map(|row| row.undefined));
-        let reasons =
-            reasons.into_iter().map(|why| format!("A pair has no test, as {}.", words::reason(why)));
-        [coefficient, pairing, by_id, holm].into_iter().flatten().chain(reasons).collect()
+        }
     }
 
     fn answer(&self) -> String {
         let level = 1.0 - self.settings.confidence;
-        let differs = |row: &&Comparison| row.p_value.is_some_and(|p| p < level);
-        match &self.rows[..] {
-            [row] => match (row.difference, row.p_value) {
-                (Some(difference), Some(p)) => format!(
-                    "{} less {} is {} ({}p {}). {}",
-                    row.a,
-                    row.b,
-                    signed(difference),
-                    row.lower
-                        .or(row.upper)
-                        .map(|_| format!(
-                            "{} {}, ",
-                            words::interval_name(&self.settings),
-                            words::limits(row.lower, row.upper, signed)
-                        ))
-                        .unwrap_or_default(),
-                    words::p_value(p),
-                    if p < level { "They differ." } else { "The data do not show a difference." },
-                ),
-                _ => format!(
-                    "{} and {} cannot be compared{}.",
-                    row.a,
-                    row.b,
-                    row.undefined.map(|why| format!(", as for one of them {why}")).unwrap_or_default()
-                ),
-            },
-            rows => format!(
-                "A difference shows in {} of {}, at p below {}.",
-                grouped(rows.iter().filter(differs).count() as u64),
-                count(rows.len() as u64, "pair"),
-                words::amount(level),
-            ),
+        let [row] = &self.rows[..] else {
+            let differing = self.rows.iter().filter(|row| row.p_value.is_some_and(|p| p < level)).count();
+            let pairs = count(self.rows.len() as u64, "pair");
+            return format!(
+                "A difference shows in {} of {pairs}, at p below {}.",
+                grouped(differing as u64),
+                words::amount(level)
+            );
+        };
+        let Comparison { a, b, .. } = row;
+        let Some((difference, p)) = row.difference.zip(row.p_value) else {
+            let why = row.undefined.map(|why| format!(", as for one of them {why}")).unwrap_or_default();
+            return format!("{a} and {b} cannot be compared{why}.");
+        };
+        let mut limits = words::limits(row.lower, row.upper, signed);
+        if !limits.is_empty() {
+            limits = format!("{} {limits}, ", self.settings.interval_name());
         }
+        let conclusion = if p < level { "They differ." } else { "The data do not show a difference." };
+        format!("{a} less {b} is {} ({limits}p {}). {conclusion}", signed(difference), words::p_value(p))
     }
 }

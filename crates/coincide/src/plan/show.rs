@@ -1,19 +1,39 @@
 //! A plan as a document and as a sheet.
 
+use coincide_analysis::Choice;
+use coincide_analysis::thresholds::RELIABLE;
 use coincide_render::{Document, Sheet};
+use coincide_simulate::Parameter;
 
 use super::Plan;
-use crate::catalogue::label;
-use crate::output::{cells, sole_table};
-use crate::words::{self, count, fixed, percent};
-use crate::{Analysis, Parameter, Result};
+use crate::error::Result;
+use crate::input::UNNAMED_VARIABLE;
+use crate::output::columns::{columns, sheet};
+use crate::output::{Analysis, sole_table};
+use crate::words::coefficients::label;
+use crate::words::design::describe;
+use crate::words::{count, fixed, percent};
+
+columns!(&'a Plan, |plan| plan {
+    variable: plan.variable(),
+    group: None::<&str>,
+    coefficient,
+    variant,
+    expected,
+    width: plan.goal.width,
+    above: plan.goal.above,
+    probability: plan.goal.probability,
+    units,
+    achieved,
+    raters_to_average,
+});
 
 impl Analysis for Plan {
     fn document(&self) -> Document {
         let mut document = Document::new("Study plan");
         document.list(self.input.iter().flat_map(|input| input.lines()));
-        let (name, interval) =
-            (label(&self.coefficient, self.variant.as_deref()), words::interval_name(&self.settings));
+        let name = self.label();
+        let interval = self.settings.interval_name();
         if let Some(units) = self.units {
             let goal = match (self.goal.width, self.goal.above) {
                 (Some(width), _) => format!("the {interval} of {name} is at most {width} wide"),
@@ -26,7 +46,7 @@ impl Analysis for Plan {
             ));
         }
         if let Some(raters) = self.raters_to_average {
-            let wanted = self.goal.average.unwrap_or(crate::report::RELIABLE);
+            let wanted = self.goal.average.unwrap_or(RELIABLE);
             document.lead(format!(
                 "For a mean score with a reliability of {wanted}, average {} (Spearman-Brown).",
                 count(raters, "rater")
@@ -38,26 +58,7 @@ impl Analysis for Plan {
 
     fn sheet(&self, table: Option<&str>) -> Result<Sheet<'_>> {
         sole_table(table)?;
-        let columns = "variable,group,coefficient,variant,expected,width,above,probability,units,achieved,raters_to_average";
-        let variable = self
-            .input
-            .as_ref()
-            .and_then(|input| input.variables.first())
-            .map_or("rating", |data| &data.variable);
-        let row = cells![
-            variable,
-            None::<&str>,
-            &self.coefficient,
-            self.variant.as_ref(),
-            self.expected,
-            self.goal.width,
-            self.goal.above,
-            self.goal.probability,
-            self.units,
-            self.achieved,
-            self.raters_to_average,
-        ];
-        Ok(Sheet::new(columns, [row].into_iter()))
+        Ok(sheet(std::iter::once(self)))
     }
 
     fn notes(&self) -> Vec<String> {
@@ -66,8 +67,17 @@ impl Analysis for Plan {
 }
 
 impl Plan {
+    fn label(&self) -> String {
+        label(Choice { name: self.coefficient, variant: self.variant })
+    }
+
+    fn variable(&self) -> &str {
+        let pilot = self.input.as_ref().and_then(|input| input.variables.first());
+        pilot.map_or(UNNAMED_VARIABLE, |data| &data.variable)
+    }
+
     fn remarks(&self) -> Vec<String> {
-        let name = label(&self.coefficient, self.variant.as_deref());
+        let name = self.label();
         let pilot = if self.input.is_some() {
             " A pilot's estimate is uncertain: if the true value is lower, more units are needed."
         } else {
@@ -75,7 +85,7 @@ impl Plan {
         };
         let assumed = format!("The plan takes {name} to be {}.{pilot}", fixed(self.expected));
         let source = match &self.design {
-            Some(design) => format!("The design: {}", design.describe(&[Parameter::Units])),
+            Some(design) => format!("The design: {}", describe(design, Some(Parameter::Units))),
             None => "The studies were drawn from the pilot's units, with its raters and gaps.".into(),
         };
         let check = self.units.map(|_| match self.achieved {

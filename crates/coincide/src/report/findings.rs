@@ -1,24 +1,17 @@
-//! What a reader should know about these data. A finding is named only where they show it clearly.
+//! What the data show, in words.
 
+use coincide_analysis::findings::{self, CoRaters, Favourite, Habit, OffsetSize};
+use coincide_analysis::keywords;
+use coincide_analysis::thresholds::TENTATIVE;
+use coincide_inference::Parts;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Headline, RELIABLE, TENTATIVE, Verdict};
-use crate::estimate::Estimate;
-use crate::input::Description;
-use crate::options::choices;
-use crate::words::{count, fixed, percent};
-use crate::{Sides, Undefined};
+use crate::words::{amount, count, fixed, grouped, listed, percent};
 
-/// The share from which one category dominates.
-const DOMINANT: f64 = 0.8;
-/// How far consistency must exceed agreement.
-const OFFSET: f64 = 0.1;
-/// An undecided interval at least this wide is for want of units, not for being near the threshold.
-const WIDE: f64 = 0.2;
-
-choices! {
+keywords! {
     /// The kind of a finding.
+    #[non_exhaustive]
     FindingKind {
         /// Every pairable rating has the same value.
         NoVariation,
@@ -57,96 +50,152 @@ pub struct Finding {
     pub text: String,
 }
 
-pub(super) fn find(
-    data: &Description,
-    rows: &[Estimate],
-    headline: Option<&Headline>,
-    sides: Sides,
-    habits: Vec<Finding>,
-) -> Vec<Finding> {
-    let constant =
-        rows.iter().any(|row| row.coefficient == "alpha" && row.undefined == Some(Undefined::NoVariation));
-    if data.pairable_units > 0
-        && (constant || data.categories.iter().any(|category| category.1 == data.ratings))
-    {
-        let text = "No variation: every pairable rating has the same value. The raters agree, but so would raters who \
-            never looked, so reliability cannot be measured. Add units that call for other values.";
-        return vec![Finding { kind: FindingKind::NoVariation, subject: None, text: text.into() }];
+impl Finding {
+    pub(super) fn new(finding: findings::Finding) -> Self {
+        use findings::Finding as Found;
+        let of_whole = |kind, text: &str| Self { kind, subject: None, text: text.into() };
+        match finding {
+            Found::NoVariation => of_whole(
+                FindingKind::NoVariation,
+                "No variation: every pairable rating has the same value. The raters agree, but so would \
+                raters who never looked, so reliability cannot be measured. Add units that call for other \
+                values.",
+            ),
+            Found::DominantCategory { category, share, other_ratings, parts } => Self {
+                kind: FindingKind::DominantCategory,
+                text: dominant(&category, share, other_ratings, parts),
+                subject: Some(category),
+            },
+            Found::Rater { rater, habit, more_raters } => {
+                let mut text = describe(&rater, &habit);
+                if more_raters > 0 {
+                    text +=
+                        &format!(" The same kind of habit shows in {}.", count(more_raters, "more rater"));
+                }
+                Self { kind: kind_of(&habit), subject: Some(rater), text }
+            }
+            Found::AgreementBelowConsistency { agreement, consistency } => of_whole(
+                FindingKind::AgreementBelowConsistency,
+                &format!(
+                    "Agreement well below consistency: ICC(2,1) is {} and ICC(3,1) is {}. The raters order \
+                    the units more alike than they score them. Anchor the scale with examples, or calibrate \
+                    the raters.",
+                    fixed(agreement),
+                    fixed(consistency),
+                ),
+            ),
+            Found::TooFewUnits { pairable_units } => of_whole(
+                FindingKind::TooFewUnits,
+                &format!(
+                    "Too few units to decide: {} cannot place the coefficient on one side of {TENTATIVE}. \
+                    Rate more units; \"coincide plan\" says how many.",
+                    count(pairable_units, "pairable unit"),
+                ),
+            ),
+            Found::TooFewRaters => of_whole(
+                FindingKind::TooFewRaters,
+                "Too few raters to decide: their offsets make the interval wide, and more units will not \
+                narrow it much. Calibrate the raters, or use more of them.",
+            ),
+        }
     }
-    let others = [offset(rows), headline.and_then(|headline| too_few(data, rows, headline, sides))];
-    dominant(data, rows).into_iter().chain(habits).chain(others.into_iter().flatten()).collect()
 }
 
-fn dominant(data: &Description, rows: &[Estimate]) -> Option<Finding> {
-    let (category, ratings) = data.categories.iter().max_by_key(|category| category.1)?;
-    let share = Some(*ratings as f64 / data.ratings as f64)
-        .filter(|&share| share >= DOMINANT && data.pairable_units > 0)?;
-    let nominal = rows.iter().find(|row| matches!(row.variant.as_deref(), Some("nominal" | "unweighted")));
-    let figures = nominal.and_then(|row| {
-        let (observed, chance) =
-            (percent(row.part("observed-agreement")?), percent(row.part("chance-agreement")?));
-        Some(format!(" Raters agree {observed} of the time, but chance alone gives {chance}."))
+fn dominant(category: &str, share: f64, other_ratings: u64, parts: Parts) -> String {
+    let figures = parts.observed_agreement.zip(parts.chance_agreement).map(|(observed, chance)| {
+        format!(
+            " Raters agree {} of the time, but chance alone gives {}.",
+            percent(observed),
+            percent(chance)
+        )
     });
-    let text = format!(
-        "Dominant category: \"{category}\" holds {} of the ratings.{} Alpha and kappa therefore rest on the {} of other \
-        values, and can be low while raw agreement and AC1 are high. Add units that are likely to show the rarer values.",
+    format!(
+        "Dominant category: \"{category}\" holds {} of the ratings.{} Alpha and kappa therefore rest on the \
+        {} of other values, and can be low while raw agreement and AC1 are high. Add units that are likely \
+        to show the rarer values.",
         percent(share),
         figures.unwrap_or_default(),
-        count(data.ratings - ratings, "rating"),
-    );
-    Some(Finding { kind: FindingKind::DominantCategory, subject: Some(category.clone()), text })
+        count(other_ratings, "rating"),
+    )
 }
 
-fn offset(rows: &[Estimate]) -> Option<Finding> {
-    let row = |name: &str| rows.iter().find(|row| row.coefficient == name);
-    let (agreement, consistency) = (row("icc2")?, row("icc3")?);
-    // With few units, raters' means differ this much by chance.
-    let per_rater = agreement.ratings as f64 / agreement.raters? as f64;
-    let ratio = 1.0 + per_rater * agreement.part("rater-variance")? / agreement.part("residual-variance")?;
-    let df = agreement.raters? as f64 - 1.0;
-    let is_sure = ratio.is_infinite()
-        || coincide_inference::tails::f_upper(ratio, df, df * (per_rater - 1.0).max(1.0)) < 0.005;
-    let (agreement, consistency) = (agreement.estimate?, consistency.estimate?);
-    let text = format!(
-        "Agreement well below consistency: ICC(2,1) is {} and ICC(3,1) is {}. The raters order the units more alike \
-        than they score them. Anchor the scale with examples, or calibrate the raters.",
-        fixed(agreement),
-        fixed(consistency),
-    );
-    (consistency - agreement >= OFFSET && is_sure).then_some(Finding {
-        kind: FindingKind::AgreementBelowConsistency,
-        subject: None,
-        text,
-    })
+fn kind_of(habit: &Habit) -> FindingKind {
+    match habit {
+        Habit::SeparateLabels(_) => FindingKind::SeparateLabels,
+        Habit::Constant(_) => FindingKind::ConstantRater,
+        Habit::Leaning(_) => FindingKind::LeaningRater,
+        Habit::Reversed { .. } => FindingKind::ReversedRater,
+        Habit::Offset { is_higher: true, .. } => FindingKind::HigherRater,
+        Habit::Offset { is_higher: false, .. } => FindingKind::LowerRater,
+    }
 }
 
-fn too_few(data: &Description, rows: &[Estimate], headline: &Headline, sides: Sides) -> Option<Finding> {
-    let row = &headline.estimate;
-    let reach = |limit: Option<f64>| {
-        limit.zip(row.estimate).map_or(f64::INFINITY, |(limit, estimate)| (limit - estimate).abs())
-    };
-    let is_wide = |upper: f64| match sides {
-        Sides::TwoSided => upper >= RELIABLE || reach(row.lower) + reach(row.upper) >= WIDE,
-        Sides::Lower => 2.0 * reach(row.lower) >= WIDE,
-        Sides::Upper => 2.0 * reach(row.upper) >= WIDE,
-    };
-    let undecided = headline.verdict == Some(Verdict::Undecided) && row.upper.is_some_and(is_wide);
-    let width = |row: &Estimate| Some(row.upper? - row.lower?);
-    let consistency =
-        rows.iter().find(|other| other.coefficient == "icc3" && row.coefficient == "icc2").and_then(width);
-    let by_raters =
-        consistency.zip(width(row)).is_some_and(|(consistency, agreement)| agreement > 2.0 * consistency);
-    let text = match by_raters {
-        true => "Too few raters to decide: their offsets make the interval wide, and more units will not narrow it much. \
-            Calibrate the raters, or use more of them."
-            .into(),
-        false => format!(
-            "Too few units to decide: {} cannot place the coefficient on one side of {TENTATIVE}. Rate more units; \
-            \"coincide plan\" says how many.",
-            count(data.pairable_units, "pairable unit"),
+fn describe(rater: &str, habit: &Habit) -> String {
+    match habit {
+        Habit::SeparateLabels(labels) => format!(
+            "Separate labels: {rater} uses {}, which nobody else does, and so never agrees. If these are \
+            other spellings, recode them in a codebook.",
+            listed(labels.iter().map(|label| format!("\"{label}\""))),
         ),
-    };
-    let kind = if by_raters { FindingKind::TooFewRaters } else { FindingKind::TooFewUnits };
-    let none = [row.undefined, row.interval_undefined].contains(&Some(Undefined::TooFewUnits));
-    (undecided || none).then_some(Finding { kind, subject: None, text })
+        Habit::Constant(favourite) => format!(
+            "Constant rater: {rater} {}. Check for a default answer or a column that was filled down.",
+            gave(favourite),
+        ),
+        Habit::Leaning(favourite) => format!(
+            "Consistent leaning: {rater} {}. Check for a default answer or a wider reading of that category.",
+            gave(favourite),
+        ),
+        Habit::Reversed { correlation, against } => {
+            let advice = match against.only {
+                None => "Check whether the scale was read the other way round.",
+                Some(_) => {
+                    "One of the two may have read the scale the other way round; the data cannot say which."
+                }
+            };
+            format!(
+                "Reversed rater: the ratings of {rater} run against those of {} (correlation \
+                {correlation:.2} on {}). {advice}",
+                others(against),
+                count(against.units, "unit"),
+            )
+        }
+        Habit::Offset { is_higher, size, against } => {
+            offset(rater, *is_higher, size, against) + " Compare where they draw the line."
+        }
+    }
+}
+
+fn others(co_raters: &CoRaters) -> &str {
+    co_raters.only.as_deref().unwrap_or("the others")
+}
+
+fn gave(favourite: &Favourite) -> String {
+    format!(
+        "gave \"{}\" to {} of {}, where the others gave it {} of the time",
+        favourite.value,
+        grouped(favourite.given),
+        count(favourite.units, "shared unit"),
+        percent(favourite.share_of_others),
+    )
+}
+
+fn offset(rater: &str, is_higher: bool, size: &OffsetSize, against: &CoRaters) -> String {
+    let way = if is_higher { "higher" } else { "lower" };
+    let others = others(against);
+    let units = count(against.units, "unit");
+    match size {
+        OffsetSize::Factor(factor) => format!(
+            "Consistently {way}: {rater} gives {} times as much as {others} on average, over {units}.",
+            amount(*factor),
+        ),
+        OffsetSize::Points(points) => format!(
+            "Consistently {way}: {rater} rates {} {way} than {others} on average, over {units}.",
+            amount(*points),
+        ),
+        OffsetSize::Share { label, excess } => format!(
+            "Consistent leaning: {rater} gives \"{label}\" more often than {others}, by {:.0} percentage \
+            points over {units}.",
+            100.0 * excess,
+        ),
+    }
 }

@@ -1,42 +1,37 @@
 //! The methods paragraph, and the references.
 
+use std::collections::BTreeSet;
+
+use coincide_analysis::estimate::Estimate;
+use coincide_analysis::{CoefficientName, Family};
 use coincide_inference::Method;
 use coincide_render::Document;
 
 use super::Report;
-use crate::catalogue::references::{LANDIS, THRESHOLDS};
-use crate::catalogue::{Entry, Family};
-use crate::estimate::Estimate;
+use super::chapter::Chapter;
+use crate::estimate::cells;
+use crate::words::coefficients::{Entry, entry};
+use crate::words::references::{LANDIS, THRESHOLDS};
 use crate::words::{self, count, distinct, joined};
 
 /// Up to this many results are written out in the paragraph.
 const RESULTS: usize = 4;
 
 pub(super) fn show(document: &mut Document, report: &Report) {
-    let answers: Vec<&Estimate> = report
-        .chapters
-        .iter()
-        .flat_map(|chapter| chapter.answers())
-        .filter(|row| row.estimate.is_some())
-        .collect();
+    let answers: Vec<&Estimate> =
+        report.chapters.iter().flat_map(Chapter::answers).filter(|row| row.estimate.is_some()).collect();
+    let mut references = BTreeSet::new();
     if !answers.is_empty() {
         document.heading(1, "Methods paragraph");
         document.paragraph(paragraph(report, &answers));
+        references.insert(THRESHOLDS);
     }
-    let shown = report.chapters.iter().flat_map(|chapter| {
-        chapter
-            .estimates
-            .iter()
-            .filter(|row| row.estimate.is_some() && !super::families::is_duplicate(row, chapter))
-    });
-    let entries = distinct(shown.filter_map(|row| Entry::named(&row.coefficient)));
-    let benchmarks = [
-        (entries.iter().any(|entry| entry.family == Family::Kappa), LANDIS),
-        (!answers.is_empty(), THRESHOLDS),
-    ];
-    let benchmarks = benchmarks.into_iter().filter_map(|(used, reference)| used.then_some(reference));
-    let references: std::collections::BTreeSet<_> =
-        entries.iter().map(|entry| entry.source).chain(benchmarks).collect();
+    for row in report.chapters.iter().flat_map(Chapter::distinct_rows).filter(|row| row.estimate.is_some()) {
+        references.insert(entry(row.coefficient).source);
+        if row.coefficient.family() == Family::Kappa {
+            references.insert(LANDIS);
+        }
+    }
     if !references.is_empty() {
         document.heading(1, "References");
         document.list(references.iter().map(ToString::to_string));
@@ -44,46 +39,53 @@ pub(super) fn show(document: &mut Document, report: &Report) {
 }
 
 fn paragraph(report: &Report, answers: &[&Estimate]) -> String {
-    let (input, options) = (&report.input, &report.settings);
     let mut sentences = Vec::new();
-    if let [data] = &input.variables[..] {
+    if let [data] = &report.input.variables[..] {
         let raters = data.raters.map_or("Raters".into(), |raters| count(raters, "rater"));
-        let (ratings, units) =
-            (count(data.ratings, "rating"), count(data.units - data.unrated_units.min(data.units), "unit"));
-        sentences.push(format!("{raters} gave {ratings} to {units}."));
+        let units = count(data.units.saturating_sub(data.unrated_units), "unit");
+        sentences.push(format!("{raters} gave {} to {units}.", count(data.ratings, "rating")));
     }
-    let cited = distinct(answers.iter().filter_map(|row| Entry::named(&row.coefficient)));
-    let cited = cited
-        .iter()
-        .map(|entry| format!("{} ({}, {})", entry.title, entry.source.authors, entry.source.year));
+    let cite = |Entry { title, source, .. }| format!("{title} ({}, {})", source.authors, source.year);
+    let cited = joined(distinct(answers.iter().map(|row| row.coefficient)).into_iter().map(entry).map(cite));
     sentences.push(format!(
-        "Inter-rater reliability was estimated by {}, computed with coincide {}.",
-        joined(cited),
+        "Inter-rater reliability was estimated by {cited}, computed with coincide {}.",
         report.version
     ));
-    if answers.iter().any(|row| row.coefficient == "alpha" && row.left_out > 0) {
+    if answers.iter().any(|row| row.coefficient == CoefficientName::Alpha && row.left_out > 0) {
         sentences.push("Units with a single rating were left out; nothing was imputed.".into());
     }
     if answers.len() <= RESULTS {
-        let result = |row: &&Estimate| {
-            let name = row
-                .variant
-                .as_deref()
-                .filter(|_| row.family() != Some(Family::Scores))
-                .map(|variant| format!("{variant}; "));
-            let place =
-                Some(input.cell(&row.variable, row.group.as_deref())).filter(|place| !place.is_empty());
-            let limits = row.upper.map(|_| format!("{} {}; ", words::interval_name(options), row.limits()));
-            format!(
-                "{}{} ({}{}{})",
-                row.value(),
-                place.map(|place| format!(" for {place}")).unwrap_or_default(),
-                name.unwrap_or_default(),
-                limits.unwrap_or_default(),
-                count(row.units, "unit"),
-            )
-        };
-        sentences.push(format!("It was {}.", joined(answers.iter().map(result))));
+        sentences.push(format!("It was {}.", joined(answers.iter().map(|row| result(report, row)))));
+    }
+    sentences.extend(intervals(report, answers));
+    if report.chapters.iter().any(|chapter| chapter.verdict().is_some()) {
+        sentences
+            .push("They were read against the thresholds of 0.667 and 0.800 (Krippendorff, 2004).".into());
+    }
+    sentences.join(" ")
+}
+
+fn result(report: &Report, row: &Estimate) -> String {
+    let mut details = Vec::new();
+    if let Some(variant) = row.variant
+        && row.coefficient.family() != Family::Scores
+    {
+        details.push(variant.to_string());
+    }
+    if row.upper.is_some() {
+        details.push(format!("{} {}", report.settings.interval_name(), cells::limits(row)));
+    }
+    details.push(count(row.units, "unit"));
+    let place = report.input.cell(&row.variable, row.group.as_deref());
+    let place = if place.is_empty() { place } else { format!(" for {place}") };
+    format!("{}{place} ({})", cells::value(row), details.join("; "))
+}
+
+fn intervals(report: &Report, answers: &[&Estimate]) -> Option<String> {
+    let options = &report.settings;
+    let methods = distinct(answers.iter().filter(|row| row.upper.is_some()).filter_map(|row| row.interval));
+    if methods.is_empty() {
+        return None;
     }
     let describe = |method| match method {
         Method::SmoothedJackknife => {
@@ -100,30 +102,16 @@ fn paragraph(report: &Report, answers: &[&Estimate]) -> String {
         }
         other => format!("the {} method", words::method(other)),
     };
-    let methods = distinct(answers.iter().filter(|row| row.upper.is_some()).filter_map(|row| row.interval));
-    if !methods.is_empty() {
-        let sampled = input
-            .reading
-            .cluster_column
-            .as_ref()
-            .map_or("units".into(), |column| format!("clusters of units ({column})"));
-        let of_raters = answers.iter().any(|row| {
-            row.coefficient.starts_with("icc2") && matches!(row.interval, Some(Method::F | Method::Mover))
-        });
-        let sampled =
-            if of_raters { format!("{sampled}, and for absolute agreement also raters,") } else { sampled };
-        sentences.push(format!(
-            "Confidence intervals treat {sampled} as sampled, and come from {}.",
-            joined(methods.into_iter().map(describe))
-        ));
+    let mut sampled = match &report.input.reading.cluster_column {
+        Some(column) => format!("clusters of units ({column})"),
+        None => "units".into(),
+    };
+    let samples_raters = |row: &&Estimate| {
+        row.coefficient.samples_raters() && matches!(row.interval, Some(Method::F | Method::Mover))
+    };
+    if answers.iter().any(samples_raters) {
+        sampled += ", and for absolute agreement also raters,";
     }
-    if report
-        .chapters
-        .iter()
-        .any(|chapter| chapter.headline.as_ref().is_some_and(|headline| headline.verdict.is_some()))
-    {
-        sentences
-            .push("They were read against the thresholds of 0.667 and 0.800 (Krippendorff, 2004).".into());
-    }
-    sentences.join(" ")
+    let methods = joined(methods.into_iter().map(describe));
+    Some(format!("Confidence intervals treat {sampled} as sampled, and come from {methods}."))
 }

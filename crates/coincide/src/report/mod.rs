@@ -6,25 +6,24 @@ mod figures;
 mod findings;
 mod headline;
 mod methods;
-mod rater_habits;
+mod page;
+mod show;
 
+use coincide_analysis::Fits;
+use coincide_analysis::estimate::Estimate;
+use coincide_data::Dataset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use figures::{Differences, Figures};
+use crate::error::{Result, require};
+use crate::input::Input;
+use crate::options::Options;
+use crate::selection::Selection;
+use crate::words::coefficients::label;
+use crate::words::place;
+pub use chapter::Chapter;
 pub use findings::{Finding, FindingKind};
-pub use headline::{Headline, Verdict};
-pub(crate) use headline::{RELIABLE, TENTATIVE};
-
-use crate::catalogue::{Breadth, Fits};
-use crate::diagnose::Diagnosis;
-use crate::error::require;
-use crate::estimate::{Estimate, Skipped};
-use crate::input::{Description, Input};
-use crate::{Dataset, Options, Result, Tables};
-
-/// How many raters and categories of a diagnosis a report keeps.
-const KEPT: usize = 10;
+pub use headline::Headline;
 
 /// Reports on each variable: the coefficient to cite and its verdict, all others that fit, what the
 /// data show, and what to fix.
@@ -32,7 +31,7 @@ const KEPT: usize = 10;
 /// # Errors
 /// If the options are invalid.
 pub fn report(dataset: &Dataset, options: &Options) -> Result<Report> {
-    let settings = options.checked()?;
+    let settings = options.settings()?;
     let (descriptions, chapters) =
         Fits::each(dataset, &settings, |fits| Chapter::new(&fits))?.into_iter().unzip();
     Ok(Report {
@@ -57,62 +56,24 @@ pub struct Report {
     pub chapters: Vec<Chapter>,
 }
 
-/// The report on one variable in one group.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Chapter {
-    /// The coefficient to cite; absent for numbers without a level.
-    pub headline: Option<Headline>,
-    /// Every coefficient that fits.
-    pub estimates: Vec<Estimate>,
-    /// Those that do not.
-    pub skipped: Vec<Skipped>,
-    /// What the data show.
-    pub findings: Vec<Finding>,
-    /// The first rows of what [`diagnose`](crate::diagnose()) gives.
-    pub diagnosis: Diagnosis,
-    /// The data of the plots.
-    pub figures: Figures,
-}
-
-impl Chapter {
-    fn new(fits: &Fits<'_>) -> Result<(Description, Self)> {
-        let (data, _) = rayon::join(|| Description::new(fits), || fits.condensed());
-        let rest = || (Diagnosis::new(fits, Tables::default()), rater_habits::find(fits), Figures::new(fits));
-        let all = || fits.estimates(Breadth::Admissible);
-        let (estimates, (diagnosis, habits, figures)) =
-            if fits.is_vast() { (all(), rest()) } else { rayon::join(all, rest) };
-        let ((estimates, skipped), mut diagnosis) = (estimates?, diagnosis?);
-        diagnosis.complete.clear();
-        diagnosis.raters.truncate(KEPT);
-        diagnosis
-            .categories
-            .sort_by(|a, b| a.alpha.unwrap_or(f64::MAX).total_cmp(&b.alpha.unwrap_or(f64::MAX)));
-        diagnosis.categories.truncate(KEPT);
-        let headline = Headline::choose(fits, &estimates);
-        let findings =
-            findings::find(&data, &estimates, headline.as_ref(), fits.settings.options.sides, habits);
-        Ok((data, Self { headline, estimates, skipped, findings, diagnosis, figures }))
-    }
-
-    /// Returns the rows that the answer rests on: the headline, or else alpha at every level.
-    fn answers(&self) -> Vec<&Estimate> {
-        match &self.headline {
-            Some(headline) => vec![&headline.estimate],
-            None => {
-                let first = self.estimates.first();
-                let alike = |row: &&Estimate| {
-                    first.is_some_and(|first| {
-                        (&first.coefficient, first.interval) == (&row.coefficient, row.interval)
-                    })
-                };
-                self.estimates.iter().filter(alike).collect()
-            }
-        }
-    }
-}
-
 impl Report {
+    /// Returns the one row of a coefficient.
+    ///
+    /// # Errors
+    /// If it has none, or has several, for several variables, variants or interval methods.
+    pub fn row(&self, coefficient: impl Into<Selection>) -> Result<&Estimate> {
+        coefficient.into().sole_row(self.estimates())
+    }
+
+    /// Lists the rows of a coefficient.
+    pub fn rows_of(&self, coefficient: impl Into<Selection>) -> impl Iterator<Item = &Estimate> {
+        coefficient.into().rows(self.estimates())
+    }
+
+    fn estimates(&self) -> impl Iterator<Item = &Estimate> + Clone {
+        self.chapters.iter().flat_map(|chapter| &chapter.estimates)
+    }
+
     /// Lists the headline coefficients whose lower limit is below `required`, or absent. For numbers
     /// without a level, alpha must reach it at every level.
     ///
@@ -122,8 +83,7 @@ impl Report {
         require((-1.0..=1.0).contains(&required), "require", required, "a lower limit such as 0.8")?;
         let rows = self.chapters.iter().flat_map(Chapter::answers);
         let describe = |row: &Estimate| {
-            let name =
-                format!("{}: {}", crate::words::place(&row.variable, row.group.as_deref()), row.label());
+            let name = format!("{}: {}", place(&row.variable, row.group.as_deref()), label(row.choice()));
             match row.lower {
                 Some(lower) => {
                     format!("{name} has the lower limit {lower:.4}, below the required {required}")

@@ -6,16 +6,18 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use coincide_analysis::keywords;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::options::choices;
 use crate::{AlphaTable, Between, Candidates, Coding, Design, DiagnoseTable, Goal, Options, ReadOptions};
 
-choices! {
+keywords! {
     /// A command that takes options.
+    #[derive(strum::EnumMessage)]
+    #[non_exhaustive]
     Command {
         /// How reliable are these ratings, by every coefficient that fits, and why do they differ?
         Report,
@@ -95,9 +97,10 @@ pub(super) struct Studying {
 /// Stands for every table in the option `table`.
 pub(super) const ALL_TABLES: &str = "all";
 
-choices! {
+keywords! {
     /// A heading in a command's help.
     #[allow(missing_docs, reason = "each is its heading")]
+    #[non_exhaustive]
     Topic { Reading, Estimating, Output, Comparing, Judging, Design, Studying, Goal }
 }
 

@@ -129,7 +129,7 @@ impl Request {
             options.set_distances(matrix)?;
         }
         options.check()?;
-        reading.needed_level = options.needed_level();
+        let mut reading = options.reading_with_needs(&reading);
         reading.keep_rows = job == Job::Alpha { table: Some(AlphaTable::Rows) };
         if let Job::Judge { candidates } = &job {
             reading.needed_raters = candidates.candidate.clone();
@@ -219,7 +219,7 @@ fn no_input() -> crate::Error {
     usage("there is no input", message!("give the ratings, or ", ["example"]))
 }
 
-#[cfg(feature = "formats")]
+#[cfg(feature = "codebook")]
 fn read_codebook(path: &std::path::Path) -> Result<ReadOptions> {
     let name = path.display().to_string();
     let text =
@@ -227,9 +227,9 @@ fn read_codebook(path: &std::path::Path) -> Result<ReadOptions> {
     Ok(ReadOptions::from_codebook(&name, &text)?)
 }
 
-#[cfg(not(feature = "formats"))]
+#[cfg(not(feature = "codebook"))]
 fn read_codebook(_: &std::path::Path) -> Result<ReadOptions> {
-    Err(usage("this build cannot read a codebook", "enable the feature \"formats\""))
+    Err(usage("this build cannot read a codebook", "enable the feature \"codebook\""))
 }
 
 fn job(command: Command, given: &mut Given, options: &Options, has_input: bool) -> Result<Job> {

@@ -15,10 +15,8 @@ const ALL_METHODS: [Ci; 9] = [
 ];
 
 fn names(data: &Dataset, options: &Options) -> String {
-    let name = |row: &results::Estimate| {
-        row.variant.iter().fold(row.coefficient.clone(), |name, variant| format!("{name}:{variant}"))
-    };
-    estimate(data, options).unwrap().rows.iter().map(name).collect::<Vec<_>>().join(" ")
+    let rows = estimate(data, options).unwrap().rows;
+    rows.iter().map(|row| row.choice().to_string()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -38,7 +36,8 @@ fn the_level_and_the_design_choose_the_variants() {
     );
     assert_eq!(
         names(&example("prevalence", None), &Options::default()),
-        "alpha:nominal percent-agreement pairwise-agreement fleiss:unweighted conger:unweighted light gwet:unweighted brennan-prediger:unweighted"
+        "alpha:nominal percent-agreement pairwise-agreement fleiss:unweighted conger:unweighted light \
+        gwet:unweighted brennan-prediger:unweighted"
     );
     let by_model = Options {
         icc_definition: Some(IccDefinition::Consistency),
@@ -82,7 +81,7 @@ fn every_method_gives_limits_or_a_reason_and_the_same_bits_on_any_number_of_thre
         assert_eq!(rows, on(3));
         for row in rows {
             let by_pairs = row.interval == Some(inference::Method::Krippendorff)
-                && (row.coefficient != "alpha" || design.cluster_size > 1);
+                && (row.coefficient != CoefficientName::Alpha || design.cluster_size > 1);
             assert_eq!(row.interval_undefined, by_pairs.then_some(Undefined::MethodNotApplicable), "{row:?}");
             assert_eq!(row.lower < row.upper, !by_pairs, "{row:?}");
         }
@@ -178,17 +177,15 @@ fn dropping_the_worst_of_equally_good_raters_inflates_alpha() {
     };
     let gain = |seed| {
         let data = simulated(&design, seed);
-        let (found, ratings) = (
-            diagnose(&data, &Options::default(), Tables::default()).unwrap().variables.remove(0),
-            &data.variables[0].ratings,
-        );
+        let found = diagnose(&data, &Options::default(), Tables::default()).unwrap().variables.remove(0);
+        let ratings = &data.variables[0].ratings;
         let is_worst = |rater: u32| {
             found.raters[..4]
                 .iter()
                 .any(|worst| *worst.rater == ratings.rater_names().unwrap().get(rater as usize))
         };
         let kept = ratings.edited(|_, rater, value| (!is_worst(rater)).then_some(value));
-        Alpha::new(&kept, Metric::Nominal).unwrap().estimate().unwrap() - found.alpha.unwrap()
+        nominal_alpha(&kept) - found.alpha.unwrap()
     };
     close(Some((0..100).map(gain).sum::<f64>() / 100.0), 0.10, 0.03);
 }

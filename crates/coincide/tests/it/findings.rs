@@ -49,6 +49,27 @@ fn clean_data_have_no_findings() {
 }
 
 #[test]
+fn a_raters_errors_within_clusters_are_no_habit() {
+    for kind in [Kind::Categorical, Kind::Ordinal, Kind::Continuous] {
+        let design =
+            Design { kind, units: 400, cluster_size: 40, reliability: Some(0.3), ..Design::default() };
+        let is_false =
+            |(kind, _): &(FindingKind, _)| !matches!(kind, TooFewUnits | TooFewRaters | DominantCategory);
+        let alarms = (0..100).filter(|&seed| found(&simulated(&design, seed)).iter().any(is_false)).count();
+        assert!(alarms <= 2, "{kind}: {alarms} of 100");
+    }
+}
+
+#[test]
+fn a_habit_across_clusters_is_still_named() {
+    let design = Design { cluster_size: 10, ..graded(3, None) };
+    let second = |kind| (kind, Some("r2".to_owned()));
+    assert_eq!(found(&planted(&design, |_| 2))[0], second(ConstantRater));
+    assert_eq!(found(&planted(&design, |x| 4 - x))[0], second(ReversedRater));
+    assert_eq!(found(&planted(&design, |x| (x + 1).min(4)))[0], second(HigherRater));
+}
+
+#[test]
 fn an_odd_rater_is_named_alone() {
     type Habit = (FindingKind, fn(u32) -> u32);
     let habits: [Habit; 4] = [
@@ -60,7 +81,7 @@ fn an_odd_rater_is_named_alone() {
     for (kind, change) in habits {
         for design in [graded(3, None), graded(5, None), graded(30, Some(3))] {
             let raters: Vec<_> =
-                found(&planted(&design, change)).into_iter().filter(|finding| finding.1.is_some()).collect();
+                found(&planted(&design, change)).into_iter().filter(|(_, rater)| rater.is_some()).collect();
             assert_eq!(raters, [(kind, Some("r2".into()))], "{} raters", design.raters);
         }
     }
@@ -96,10 +117,10 @@ fn the_verdict_rests_on_the_interval_and_the_coefficient_on_the_design() {
         assert_eq!(report.shortfalls(0.8).unwrap().is_empty(), headline.verdict == Some(Verdict::Reliable));
         (headline.estimate.coefficient, headline.verdict.unwrap())
     };
-    assert_eq!(answer(Kind::Continuous, 500, 0.9, 0.0), ("icc2".into(), Verdict::Reliable));
-    assert_eq!(answer(Kind::Continuous, 2000, 0.73, 0.1), ("alpha".into(), Verdict::Tentative));
-    assert_eq!(answer(Kind::Categorical, 8, 0.95, 0.0), ("alpha".into(), Verdict::Undecided));
-    assert_eq!(answer(Kind::Ordinal, 500, 0.5, 0.0), ("alpha".into(), Verdict::Unreliable));
+    assert_eq!(answer(Kind::Continuous, 500, 0.9, 0.0), (CoefficientName::Icc2, Verdict::Reliable));
+    assert_eq!(answer(Kind::Continuous, 2000, 0.73, 0.1), (CoefficientName::Alpha, Verdict::Tentative));
+    assert_eq!(answer(Kind::Categorical, 8, 0.95, 0.0), (CoefficientName::Alpha, Verdict::Undecided));
+    assert_eq!(answer(Kind::Ordinal, 500, 0.5, 0.0), (CoefficientName::Alpha, Verdict::Unreliable));
     let unlevelled = report(&example("shrout_fleiss", None), &Options::default()).unwrap();
     assert!(unlevelled.chapters[0].headline.is_none());
     assert_eq!(unlevelled.shortfalls(0.8).unwrap().len(), 4);
@@ -107,7 +128,7 @@ fn the_verdict_rests_on_the_interval_and_the_coefficient_on_the_design() {
 
 #[test]
 fn habits_show_through_skew_a_typing_error_and_an_exception() {
-    let named = |data: &Dataset| found(data).into_iter().find(|finding| finding.1.is_some());
+    let named = |data: &Dataset| found(data).into_iter().find(|(_, rater)| rater.is_some());
     let rewritten = |level, change: fn(usize, u32, f64) -> f64| {
         let ratings = simulated(&Design { units: 60, ..Design::at_level(level) }, 1).into_ratings().unwrap();
         let row = |index| {
@@ -119,9 +140,7 @@ fn habits_show_through_skew_a_typing_error_and_an_exception() {
                 .map(|(&value, rater)| change(index, rater, ratings.scale().numbers()[value as usize]))
                 .collect::<Vec<_>>()
         };
-        let mut data = Dataset::from(Ratings::from_rows((0..60).map(row)).unwrap());
-        data.variables[0].level = Some(level);
-        data
+        Dataset::at_level(Ratings::from_rows((0..60).map(row)).unwrap(), level)
     };
     let second = |kind| Some((kind, Some("2".to_owned())));
     assert_eq!(

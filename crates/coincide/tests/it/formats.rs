@@ -6,11 +6,12 @@ const FORMATS: [Format; 6] =
     [Format::Text, Format::Markdown, Format::Html, Format::Latex, Format::Json, Format::Csv];
 
 fn results() -> Vec<(&'static str, Saved)> {
-    let (data, usual) = (example("krippendorff2011", Some(Level::Ordinal)), Options::default());
+    let data = example("krippendorff2011", Some(Level::Ordinal));
+    let usual = Options::default();
     let resampled = Options { ci: vec![Ci::Auto, Ci::Bca], replicates: 99, ..naming("alpha,fleiss,cohen") };
     let candidates = Candidates { candidate: vec!["D".into()], ..Candidates::default() };
-    let (design, goal) =
-        (Design { units: 12, ..Design::default() }, Goal { width: Some(0.6), ..Goal::default() });
+    let design = Design { units: 12, ..Design::default() };
+    let goal = Goal { width: Some(0.6), ..Goal::default() };
     let over = Sweep { repeats: 20, .."prevalence=0.5,0.2".parse().unwrap() };
     vec![
         ("report", report(&example("shrout_fleiss", Some(Level::Interval)), &usual).unwrap().into()),
@@ -66,8 +67,8 @@ fn the_page_is_self_contained_and_has_its_plots() {
             .render(Format::Html)
             .unwrap()
     };
-    let (labels, pair) =
-        (page("diagnoses", None, Ci::Percentile), page("continuous_pair", Some(Level::Interval), Ci::Auto));
+    let labels = page("diagnoses", None, Ci::Percentile);
+    let pair = page("continuous_pair", Some(Level::Interval), Ci::Auto);
     for caption in [
         "over Krippendorff",
         "bootstrap replicates",

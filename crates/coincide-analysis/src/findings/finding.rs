@@ -1,0 +1,107 @@
+//! What can be found.
+
+/// Something that the data show clearly.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Finding {
+    /// Every pairable rating has the same value.
+    NoVariation,
+    /// One category holds most of the ratings.
+    DominantCategory {
+        /// The category.
+        category: String,
+        /// Its share of the ratings.
+        share: f64,
+        /// The ratings of the other categories.
+        other_ratings: u64,
+        /// The parts of an unweighted coefficient, if one was computed.
+        parts: coincide_inference::Parts,
+    },
+    /// A rater has a habit.
+    Rater {
+        /// The rater.
+        rater: String,
+        /// The habit.
+        habit: Habit,
+        /// How many more raters have one of its kind, and are not named.
+        more_raters: u64,
+    },
+    /// The raters order the units more alike than they score them.
+    AgreementBelowConsistency {
+        /// ICC(2,1).
+        agreement: f64,
+        /// ICC(3,1).
+        consistency: f64,
+    },
+    /// The interval is too wide for a verdict.
+    TooFewUnits {
+        /// The units with two or more ratings.
+        pairable_units: u64,
+    },
+    /// That of ICC(2,1) is, because a few raters differ in level.
+    TooFewRaters,
+}
+
+/// How one rater departs from the others.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Habit {
+    /// The rater uses these labels, which nobody else does, and no other.
+    SeparateLabels(Vec<String>),
+    /// The rater gives one value nearly always.
+    Constant(Favourite),
+    /// The rater gives one unordered label most of the time.
+    Leaning(Favourite),
+    /// The rater's scores run against the co-raters'.
+    Reversed {
+        /// The correlation with the co-raters' mean.
+        correlation: f64,
+        /// What it rests on.
+        against: CoRaters,
+    },
+    /// The rater scores consistently higher or lower.
+    Offset {
+        /// Whether higher.
+        is_higher: bool,
+        /// By how much.
+        size: OffsetSize,
+        /// What it rests on.
+        against: CoRaters,
+    },
+}
+
+/// The value that a rater gives most of the time.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Favourite {
+    /// The value.
+    pub value: String,
+    /// How often the rater gave it.
+    pub given: u64,
+    /// The rater's pairable units.
+    pub units: u64,
+    /// The share of the co-raters who gave it, averaged over those units.
+    pub share_of_others: f64,
+}
+
+/// Whom a rater was compared with.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CoRaters {
+    /// The other rater, if there is only one.
+    pub only: Option<String>,
+    /// The units that they share with the rater.
+    pub units: u64,
+}
+
+/// The mean difference between a rater and the co-raters.
+#[derive(Debug, Clone, PartialEq)]
+pub enum OffsetSize {
+    /// So many points, either way.
+    Points(f64),
+    /// So many times their amounts.
+    Factor(f64),
+    /// A larger share of one of two labels.
+    Share {
+        /// The label.
+        label: String,
+        /// By how much the rater's share exceeds theirs.
+        excess: f64,
+    },
+}

@@ -1,0 +1,146 @@
+//! What a reader should know about a variable. A finding is named only where the data show it clearly.
+
+mod favourites;
+mod finding;
+mod scores;
+mod scoring;
+mod search;
+mod spelling;
+
+use coincide_inference::tails::f_upper;
+use coincide_inference::{Sides, Undefined};
+
+use crate::description::Description;
+use crate::estimate::Estimate;
+use crate::headline::{Headline, Verdict};
+use crate::thresholds::RELIABLE;
+use crate::{CoefficientName, Fits, Variant};
+pub use finding::{CoRaters, Favourite, Finding, Habit, OffsetSize};
+use scoring::Scoring;
+use search::{FALSE_ALARM, Search};
+
+/// The share from which one category dominates.
+const DOMINANT_SHARE: f64 = 0.8;
+/// How far consistency must exceed agreement.
+const SMALLEST_GAP: f64 = 0.1;
+/// An undecided interval at least this wide is for want of units, not for being near the threshold.
+const WIDE: f64 = 0.2;
+/// If that of agreement is over this many times as wide as that of consistency, it is for want of raters.
+const WIDER_BY_RATERS: f64 = 2.0;
+
+/// Finds the raters with a habit. It needs no estimate, and so can run beside them.
+pub(crate) fn habits(fits: &Fits<'_>) -> Vec<Finding> {
+    let mut search = Search::new(fits.condensed());
+    if search.raters().len() < 2 {
+        return Vec::new();
+    }
+    let scoring = Scoring::of(fits);
+    spelling::find(&mut search);
+    favourites::find(&mut search, scoring.is_none());
+    if let Some(scoring) = scoring {
+        scores::find(&mut search, &scoring);
+    }
+    search.findings
+}
+
+/// Adds the findings about the whole to the raters' habits.
+pub(crate) fn all(
+    fits: &Fits<'_>,
+    data: &Description,
+    rows: &[Estimate],
+    headline: Option<&Headline>,
+    habits: Vec<Finding>,
+) -> Vec<Finding> {
+    if has_no_variation(data, rows) {
+        return vec![Finding::NoVariation];
+    }
+    let mut findings = Vec::from_iter(dominant_category(data, rows));
+    findings.extend(habits);
+    findings.extend(agreement_below_consistency(fits, rows));
+    if let Some(headline) = headline
+        && lacks_data(headline, fits.settings.confidence.sides())
+    {
+        findings.push(if lacks_raters(&headline.estimate, rows) {
+            Finding::TooFewRaters
+        } else {
+            Finding::TooFewUnits { pairable_units: data.pairable_units }
+        });
+    }
+    findings
+}
+
+fn first_row(rows: &[Estimate], name: CoefficientName) -> Option<&Estimate> {
+    rows.iter().find(|row| row.coefficient == name)
+}
+
+fn has_no_variation(data: &Description, rows: &[Estimate]) -> bool {
+    let by_alpha = |row: &Estimate| {
+        row.coefficient == CoefficientName::Alpha && row.undefined == Some(Undefined::NoVariation)
+    };
+    let has_one_value = data.categories.iter().any(|&(_, ratings)| ratings == data.ratings);
+    data.pairable_units > 0 && (has_one_value || rows.iter().any(by_alpha))
+}
+
+fn dominant_category(data: &Description, rows: &[Estimate]) -> Option<Finding> {
+    let (category, ratings) = data.categories.iter().max_by_key(|(_, ratings)| ratings)?;
+    let share = *ratings as f64 / data.ratings as f64;
+    if data.pairable_units == 0 || share < DOMINANT_SHARE {
+        return None;
+    }
+    let unweighted =
+        rows.iter().find(|row| matches!(row.variant, Some(Variant::Nominal | Variant::Unweighted)));
+    let parts = unweighted.map(|row| row.parts).unwrap_or_default();
+    Some(Finding::DominantCategory {
+        category: category.clone(),
+        share,
+        other_ratings: data.ratings - ratings,
+        parts,
+    })
+}
+
+fn agreement_below_consistency(fits: &Fits<'_>, rows: &[Estimate]) -> Option<Finding> {
+    let of_agreement = first_row(rows, CoefficientName::Icc2)?;
+    let agreement = of_agreement.estimate?;
+    let consistency = first_row(rows, CoefficientName::Icc3)?.estimate?;
+    let is_found = consistency - agreement >= SMALLEST_GAP && raters_surely_differ(fits, of_agreement)?;
+    is_found.then_some(Finding::AgreementBelowConsistency { agreement, consistency })
+}
+
+/// With few units, raters' means differ by chance. This is the F test of k raters with n ratings each:
+/// `(e + n r) / e` on k - 1 and (k - 1)(n - 1) degrees of freedom.
+fn raters_surely_differ(fits: &Fits<'_>, agreement: &Estimate) -> Option<bool> {
+    let k = agreement.raters? as f64;
+    let n = agreement.ratings as f64 / k;
+    let f = 1.0 + n * agreement.parts.rater_variance? / agreement.parts.residual_variance?;
+    let by_f = f.is_infinite() || f_upper(f, k - 1.0, (k - 1.0) * (n - 1.0).max(1.0)) < FALSE_ALARM;
+    if !by_f || !fits.tallies.sampling().is_clustered() {
+        return Some(by_f);
+    }
+    // That test takes the units to be independent. With clusters, one that does not must agree.
+    let scoring = Scoring::points(fits.ratings().scale().numbers());
+    Some(scores::any_offset_is_sure(&Search::new(fits.condensed()), &scoring))
+}
+
+fn lacks_data(headline: &Headline, sides: Sides) -> bool {
+    let row = &headline.estimate;
+    let (estimate, interval) = match (row.value(), row.limits()) {
+        (Ok(estimate), Ok(interval)) => (estimate, interval),
+        (_, limits) => return limits == Err(Undefined::TooFewUnits),
+    };
+    let lower_arm = (estimate - interval.lower).abs();
+    let upper_arm = (interval.upper - estimate).abs();
+    let is_wide = match sides {
+        Sides::TwoSided => interval.upper >= RELIABLE || lower_arm + upper_arm >= WIDE,
+        Sides::Lower => 2.0 * lower_arm >= WIDE,
+        Sides::Upper => 2.0 * upper_arm >= WIDE,
+    };
+    headline.verdict == Some(Verdict::Undecided) && is_wide
+}
+
+fn lacks_raters(headline: &Estimate, rows: &[Estimate]) -> bool {
+    let width = |row: &Estimate| Some(row.upper? - row.lower?);
+    let consistency = first_row(rows, CoefficientName::Icc3).and_then(width);
+    let widths = width(headline).zip(consistency);
+    headline.coefficient == CoefficientName::Icc2
+        && widths.is_some_and(|(agreement, consistency)| agreement > WIDER_BY_RATERS * consistency)
+}

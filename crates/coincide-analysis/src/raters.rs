@@ -1,0 +1,24 @@
+//! How much each rater rated.
+
+use coincide_data::Ratings;
+
+/// Counts each rater's ratings.
+pub(crate) fn rating_counts(ratings: &Ratings) -> Vec<u64> {
+    let mut counts = vec![0; ratings.rater_count()];
+    for (index, unit) in ratings.units().enumerate() {
+        let frequency = ratings.frequency(index);
+        for &rater in unit.raters {
+            counts[rater as usize] += frequency;
+        }
+    }
+    counts
+}
+
+/// Returns the indices of the `most` largest counts above zero, ascending.
+pub(crate) fn largest(counts: &[u64], most: usize) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..counts.len()).filter(|&index| counts[index] > 0).collect();
+    indices.sort_by_key(|&index| std::cmp::Reverse(counts[index]));
+    indices.truncate(most);
+    indices.sort_unstable();
+    indices
+}

@@ -1,0 +1,86 @@
+//! What a reader should know about some rows of estimates.
+
+use coincide_analysis::estimate::Estimate;
+use coincide_analysis::thresholds::{RELIABLE, TENTATIVE};
+use coincide_analysis::{CoefficientName, Variant};
+use coincide_inference::Method;
+use coincide_siblings::Measure;
+
+use super::skipped::Skipped;
+use crate::options::Options;
+use crate::words::coefficients::{group_title, label};
+use crate::words::{self, count, distinct, gathered, grouped, joined, percent};
+
+/// Says what the rows' bootstraps showed.
+pub(crate) fn resamplings<'a>(rows: impl Iterator<Item = &'a Estimate>) -> Vec<String> {
+    distinct(rows.filter_map(|row| {
+        let drawn = row.bootstrap.as_ref()?;
+        Some(format!(
+            "{}{}: of {}, {} lie below {TENTATIVE} and {} below {RELIABLE:.3}; {} had no value.",
+            label(row.choice()),
+            if row.interval == Some(Method::Krippendorff) { ", pair bootstrap" } else { "" },
+            count(drawn.replicates, "replicate"),
+            percent(drawn.below_0_667?),
+            percent(drawn.below_0_800?),
+            grouped(drawn.undefined),
+        ))
+    }))
+}
+
+/// Says what one variable's rows lack or left out.
+pub(crate) fn caveats<'a>(rows: impl Iterator<Item = &'a Estimate> + Clone) -> Vec<String> {
+    // A coefficient is named without its variant if all its rows fared alike.
+    let name = |row: &Estimate| {
+        let title = group_title(row.coefficient);
+        let mut namesakes = rows.clone().filter(|other| group_title(other.coefficient) == title);
+        let is_alike = |other: &Estimate| {
+            other.undefined == row.undefined && other.interval_undefined == row.interval_undefined
+        };
+        if namesakes.all(is_alike) { title } else { label(row.choice()) }
+    };
+    let mut notes = Vec::new();
+    for (why, names) in gathered(rows.clone().filter_map(|row| Some((row.undefined?, name(row))))) {
+        notes.push(format!("Undefined, as {}: {}.", words::reason(why), joined(names)));
+    }
+    for (why, names) in gathered(rows.clone().filter_map(|row| Some((row.interval_undefined?, name(row))))) {
+        notes.push(format!("No interval, as {why}: {}.", joined(names)));
+    }
+    let incomplete = rows.clone().filter(|row| row.left_out > 0);
+    for (units, names) in gathered(incomplete.map(|row| (row.left_out, group_title(row.coefficient)))) {
+        notes.push(format!("{} left out {} with too few ratings.", joined(names), count(units, "unit")));
+    }
+    notes
+}
+
+/// Explains the conventions that the rows follow.
+pub(crate) fn conventions<'a>(
+    rows: impl Iterator<Item = &'a Estimate> + Clone,
+    options: &Options,
+) -> Vec<String> {
+    let any = |test: fn(&Estimate) -> bool| rows.clone().any(test);
+    let mut notes = Vec::new();
+    if any(|row| row.variant == Some(Variant::Reml) && row.coefficient.is_icc_of(Measure::Average)) {
+        notes.push("With REML, k is the harmonic mean of the ratings per unit.".into());
+    }
+    if any(|row| row.coefficient == CoefficientName::BrennanPrediger) {
+        notes.push("Brennan-Prediger is also known as PABAK and as Randolph's kappa.".into());
+    }
+    if options.tolerance > 0.0 && any(|row| row.coefficient == CoefficientName::PercentAgreement) {
+        notes.push(format!(
+            "Percent agreement counts ratings within {} of each other as agreeing.",
+            options.tolerance
+        ));
+    }
+    if any(|row| row.interval == Some(Method::Krippendorff)) {
+        notes.push("The pair bootstrap reproduces KALPHA. Its intervals are too narrow.".into());
+    }
+    notes
+}
+
+pub(crate) fn not_applicable<'a>(skipped: impl Iterator<Item = &'a Skipped>) -> Vec<String> {
+    let groups = gathered(skipped.map(|skip| (&skip.reason, group_title(skip.coefficient))));
+    groups
+        .into_iter()
+        .map(|(reason, names)| format!("Not applicable, as {reason}: {}.", joined(names)))
+        .collect()
+}

@@ -1,0 +1,162 @@
+//! One chapter as it is being written: the answer, the data, the findings, and what to fix.
+
+use coincide_analysis::DiagnoseTable;
+use coincide_analysis::description::Description;
+use coincide_analysis::estimate::Estimate;
+use coincide_render::Document;
+
+use super::chapter::Chapter;
+use super::figures;
+use super::headline::Headline;
+use crate::alpha::matrix::heat_map;
+use crate::diagnose::sections::Sections;
+use crate::estimate::{cells, plots};
+use crate::input::{UNNAMED_VARIABLE, design_of, place_of, scale_of};
+use crate::options::Options;
+use crate::words::coefficients::{entry, label};
+use crate::words::{self, count, joined, percent};
+
+/// How many raters and units a report shows.
+const ROWS: usize = 5;
+/// How many categories and confusions.
+const CATEGORY_ROWS: usize = 3;
+/// Up to this many categories each have their share listed.
+const LISTED_SHARES: u64 = 12;
+/// Of more, this many do.
+const MOST_USED: usize = 6;
+
+pub(super) struct Page<'a> {
+    pub document: &'a mut Document,
+    pub data: &'a Description,
+    pub chapter: &'a Chapter,
+    pub options: &'a Options,
+    pub depth: u8,
+    /// Whether to explain the coefficients, which one chapter of a report does.
+    pub explains: bool,
+}
+
+impl Page<'_> {
+    pub fn heading(&mut self, text: &str) {
+        self.document.heading(self.depth, text);
+    }
+
+    pub fn explain(&mut self, text: impl Into<String>) {
+        if self.explains {
+            self.document.paragraph(text);
+        }
+    }
+
+    pub fn answer(&mut self) {
+        let chapter = self.chapter;
+        match &chapter.headline {
+            Some(headline) => self.headline(headline),
+            None => self.every_level(),
+        }
+        let rows =
+            chapter.distinct_rows().filter(|row| chapter.headline.is_none() || !chapter.is_secondary(row));
+        plots::forest(self.document, rows, self.options);
+        plots::histogram(self.document, chapter.answers().into_iter().chain(&chapter.estimates));
+    }
+
+    fn headline(&mut self, headline: &Headline) {
+        let row = &headline.estimate;
+        let name = label(row.choice());
+        let value = cells::value(row);
+        let judgement = headline.judgement();
+        self.document.lead(match (row.undefined, row.upper) {
+            (Some(why), _) => format!("{name} is undefined: {}.", words::reason(why)),
+            (_, Some(_)) => format!(
+                "{name} is {value} ({} {}). {judgement}",
+                self.options.interval_name(),
+                cells::limits(row)
+            ),
+            _ => format!("{name} is {value}. {judgement}"),
+        });
+        if row.estimate.is_some() {
+            self.document.paragraph(format!("Why this coefficient: {}", headline.reason));
+        }
+    }
+
+    fn every_level(&mut self) {
+        let answers = self.chapter.answers();
+        let name = answers.first().map(|row| entry(row.coefficient).title).unwrap_or_default();
+        let value = |row: &Estimate| {
+            format!("{} ({})", cells::value(row), row.variant.as_deref().unwrap_or_default())
+        };
+        let values = joined(answers.into_iter().map(value));
+        self.document.lead(format!("{name} is {values}. There is no verdict without a level."));
+        self.explain(
+            "Numbers do not show what they mean. Give the level by the codebook, never by the highest \
+            value: nominal for codes, ordinal for ranks or grades, interval for scores, ratio for amounts \
+            from a true zero.",
+        );
+    }
+
+    pub fn data(&mut self) {
+        let data = self.data;
+        self.heading("The data");
+        let has_own_name = self.depth == 1 && data.variable != UNNAMED_VARIABLE;
+        let name = if has_own_name { format!("{}: ", place_of(data)) } else { String::new() };
+        self.document.list([format!("{name}{} {}", design_of(data), gaps(data)), shares(data)]);
+        figures::category_use(self.document, &self.chapter.figures);
+    }
+
+    pub fn findings(&mut self) {
+        if !self.chapter.findings.is_empty() {
+            self.heading("Findings");
+            self.document.list(self.chapter.findings.iter().map(|finding| finding.text.clone()));
+        }
+    }
+
+    pub fn fixes(&mut self) {
+        let diagnosis = &self.chapter.diagnosis;
+        if diagnosis.alpha.is_none() || diagnosis.units.iter().all(|unit| unit.observed == 0.0) {
+            return;
+        }
+        let sections = Sections { diagnosis, data: self.data, options: self.options };
+        self.heading("What to fix");
+        self.document.paragraph(sections.assumption().unwrap_or_default());
+        sections.show(self.document, DiagnoseTable::Raters, ROWS);
+        // With two categories, both tables only repeat alpha.
+        if self.data.distinct_values > 2 {
+            sections.show(self.document, DiagnoseTable::Categories, CATEGORY_ROWS);
+            sections.show(self.document, DiagnoseTable::Confusions, CATEGORY_ROWS);
+        }
+        if let Some(coincidences) = &self.chapter.figures.coincidences {
+            heat_map(self.document, coincidences);
+        }
+        sections.show(self.document, DiagnoseTable::Units, ROWS);
+        self.explain("\"coincide diagnose\" gives these tables in full, and each pair of raters.");
+    }
+}
+
+fn gaps(data: &Description) -> String {
+    let sizes = match data.ratings_per_unit {
+        (fewest, most) if fewest == most => format!("Every rated unit has {}.", count(most, "rating")),
+        (fewest, most) => format!("Rated units have {fewest} to {} each.", count(most, "rating")),
+    };
+    let mut unpaired = Vec::new();
+    if data.singleton_units > 0 {
+        unpaired.push(format!("{} with one rating", count(data.singleton_units, "unit")));
+    }
+    if data.unrated_units > 0 {
+        unpaired.push(format!("{} with no rating", count(data.unrated_units, "unit")));
+    }
+    if unpaired.is_empty() { sizes } else { format!("{sizes} Not pairable: {}.", joined(unpaired)) }
+}
+
+fn shares(data: &Description) -> String {
+    let share = |(label, ratings): &(String, u64)| {
+        format!("{label} ({})", percent(*ratings as f64 / data.ratings.max(1) as f64))
+    };
+    if data.categories.is_empty() {
+        return scale_of(data);
+    }
+    if data.distinct_values <= LISTED_SHARES {
+        return format!("Shares: {}.", joined(data.categories.iter().map(share)));
+    }
+    let mut categories: Vec<_> = data.categories.iter().collect();
+    categories.sort_by_key(|(_, ratings)| std::cmp::Reverse(ratings));
+    let most_used = joined(categories.into_iter().take(MOST_USED).map(share));
+    format!("The most used of {}: {most_used}.", count(data.distinct_values, "category"))
+}

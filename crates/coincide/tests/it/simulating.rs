@@ -1,0 +1,72 @@
+//! Sweeps and plans.
+
+use super::*;
+
+#[test]
+fn the_prevalence_paradox_is_one_sweep() {
+    let over = Sweep { repeats: 200, .."prevalence=0.5,0.1,0.02".parse().unwrap() };
+    let rows = sweep(
+        &Design { accuracy: Some(0.95), units: 500, ..Design::default() },
+        &over,
+        &naming("alpha,gwet"),
+    )
+    .unwrap()
+    .rows;
+    for (pair, wanted) in rows.chunks(2).zip([0.81, 0.605, 0.25]) {
+        close(pair[0].population, wanted, 0.01);
+        close(pair[0].mean, wanted, 0.02);
+        close(pair[0].coverage, 0.95, 0.05);
+    }
+    assert!(rows[1].mean < rows[3].mean && rows[3].mean < rows[5].mean);
+}
+
+#[test]
+fn each_design_has_its_stated_reliability_and_its_file_reads_back() {
+    let shapes = [Level::Nominal, Level::Ordinal, Level::Interval, Level::Ratio].map(Design::at_level);
+    let noisy =
+        [Noise::Heavy, Noise::Outliers].map(|noise| Design { noise, ..Design::at_level(Level::Interval) });
+    for design in shapes.into_iter().chain(noisy) {
+        let design = Design { units: 20_000, reliability: Some(0.6), gaps: 0.1, ..design };
+        let drawn = estimate(&simulated(&design, 1), &naming("alpha")).unwrap().rows[0].estimate;
+        close(drawn, 0.6, 0.015);
+        let file = read(
+            &simulate(&design, 1).unwrap().render(Format::Csv).unwrap(),
+            &format!("level = '{}'", design.level()),
+        );
+        close(estimate(&file, &naming("alpha")).unwrap().rows[0].estimate, drawn.unwrap(), 1e-12);
+    }
+}
+
+#[test]
+fn fresh_studies_of_the_planned_size_meet_the_goal() {
+    let design = Design { shares: vec![0.6, 0.3, 0.1], ..Design::default() };
+    let options = naming("alpha");
+    let planned =
+        plan(Basis::Design(&design), &Goal { above: Some(0.6), ..Goal::default() }, &options).unwrap();
+    let design = Design { units: planned.units.unwrap() as u32, ..design };
+    let met = (0..2000)
+        .filter(|&seed| estimate(&simulated(&design, seed), &options).unwrap().rows[0].lower >= Some(0.6))
+        .count();
+    close(Some(met as f64 / 2000.0), 0.8, 0.035);
+    assert!(plan(Basis::Design(&design), &Goal { above: Some(0.8), ..Goal::default() }, &options).is_err());
+
+    let scores = Design { reliability: Some(0.5), ..Design::at_level(Level::Interval) };
+    let averaged =
+        plan(Basis::Design(&scores), &Goal { average: Some(0.9), ..Goal::default() }, &Options::default())
+            .unwrap();
+    assert_eq!((averaged.raters_to_average, averaged.units), (Some(9), None));
+}
+
+#[test]
+fn a_plan_keeps_the_pilots_offsets_and_refuses_what_they_rule_out() {
+    let pilot = simulated(&Design { units: 60, bias: 1.0, ..Design::at_level(Level::Interval) }, 1);
+    let refusal = plan(Basis::Pilot(&pilot), &Goal { width: Some(0.2), ..Goal::default() }, &naming("icc2"))
+        .unwrap_err();
+    assert!(refusal.to_string().contains("raters"));
+    let averaged = |basis| {
+        plan(basis, &Goal { average: Some(0.95), ..Goal::default() }, &naming("icc3"))
+            .unwrap()
+            .raters_to_average
+    };
+    assert_eq!(averaged(Basis::PilotWithRaters(&pilot, 5)), averaged(Basis::Pilot(&pilot)));
+}
