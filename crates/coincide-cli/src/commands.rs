@@ -11,7 +11,7 @@ use coincide::{Command, Example, Format, Job, Request, Saved};
 use crate::args::{self, Common, FILES, Utility, Writing, usage};
 use crate::progress::Bar;
 use crate::spelling::Shell;
-use crate::{input, options};
+use crate::{input, options, threads};
 
 const STANDARD: Writing = Writing { format: None, output: None };
 
@@ -28,9 +28,7 @@ impl std::fmt::Display for Shortfall {
 impl std::error::Error for Shortfall {}
 
 pub fn run(matches: &ArgMatches) -> Result<()> {
-    if let Some(threads) = Common::from_arg_matches(matches)?.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-    }
+    threads::start(Common::from_arg_matches(matches)?.threads)?;
     match matches.subcommand().and_then(|(name, matches)| Some((name.parse().ok()?, matches))) {
         Some((command, matches)) => request(command, matches),
         None => utility(Utility::from_arg_matches(matches)?),

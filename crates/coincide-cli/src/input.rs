@@ -1,7 +1,6 @@
 //! Opening the files that the arguments name, and asking about them.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use coincide::data::{Reader, Spelling};
@@ -11,12 +10,6 @@ use crate::menu;
 use crate::output::tell;
 use crate::progress::Bar;
 use crate::spelling::Shell;
-
-static READING: AtomicBool = AtomicBool::new(false);
-
-pub fn is_reading() -> bool {
-    READING.load(Ordering::Relaxed)
-}
 
 /// Reads a whole text file, or standard input.
 pub fn text(path: &Path) -> Result<String> {
@@ -43,9 +36,7 @@ pub fn read<T>(
     let mut reader = request.reader(files.iter().map(source).collect())?;
     let mut answers = ReadOptions::default();
     loop {
-        READING.store(true, Ordering::Relaxed);
         let outcome = work(request, &mut reader);
-        READING.store(false, Ordering::Relaxed);
         bar.clear();
         let answer = if let Err(Error::Data(error)) = &outcome { menu::ask(error) } else { None };
         let Some(answer) = answer else {

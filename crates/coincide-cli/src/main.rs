@@ -8,11 +8,10 @@ mod options;
 mod output;
 mod progress;
 mod spelling;
+mod threads;
 
 use std::io::ErrorKind;
-use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
 
 use coincide::Error;
 
@@ -20,19 +19,10 @@ use coincide::Error;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-static HELD_PANIC: Mutex<String> = Mutex::new(String::new());
-
 fn main() -> ExitCode {
     let matches = args::command().get_matches();
-    quiet_parser_panics();
-    let Ok(outcome) = std::panic::catch_unwind(AssertUnwindSafe(|| commands::run(&matches))) else {
-        output::tell(&format!(
-            "error: this is a fault in coincide itself. {}",
-            HELD_PANIC.lock().unwrap_or_else(PoisonError::into_inner)
-        ));
-        return ExitCode::from(101);
-    };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    coincide::data::quiet_parser_panics();
+    let Err(error) = commands::run(&matches) else { return ExitCode::SUCCESS };
     if is_closed_pipe(&error) {
         return ExitCode::SUCCESS;
     }
@@ -46,19 +36,6 @@ fn main() -> ExitCode {
         _ if error.is::<commands::Shortfall>() => 3,
         _ => 1,
     })
-}
-
-/// The parsers of workbooks and Parquet panic on some damaged files. The reader turns that into an
-/// error, so a panic's own message is held back until it proves to be ours.
-fn quiet_parser_panics() {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if input::is_reading() {
-            *HELD_PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string();
-        } else {
-            usual(panic);
-        }
-    }));
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -50,7 +50,7 @@ pub use coincide_ratings::{
 };
 pub use dataset::{Dataset, Reading, Variable};
 pub use error::{Error, ErrorKind, Place, Result};
-pub use formats::Source;
+pub use formats::{Source, quiet_parser_panics};
 pub use inspection::{Found, InspectedColumn, Inspection, Role};
 pub use matrix::LabelledMatrix;
 pub use message::{Message, Part, Plain, Setting, Spelling};

@@ -63,6 +63,8 @@ fn examples() -> Vec<(&'static str, &'static str)> {
 
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    // The extension has its own copy of the standard library, so no other module's hook changes.
+    coincide::data::quiet_parser_panics();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("Refusal", module.py().get_type::<Refusal>())?;
     module.add_class::<outcome::Outcome>()?;

@@ -25,12 +25,15 @@ pub fn pool(threads: Option<u16>) -> PyResult<Arc<ThreadPool>> {
     static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
     let build = |threads: u16| {
         let pool = ThreadPoolBuilder::new().num_threads(threads.min(1024).into()).build();
-        pool.map(Arc::new).map_err(|error| PyRuntimeError::new_err(error.to_string()))
+        pool.map(Arc::new).map_err(|error| {
+            PyRuntimeError::new_err(format!("cannot start the threads that do the work: {error}"))
+        })
     };
     if let Some(threads) = threads {
         return build(threads);
     }
-    let (mut cached, process) = (POOL.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
+    let mut cached = POOL.lock().unwrap_or_else(PoisonError::into_inner);
+    let process = std::process::id();
     if let Some((_, pool)) = cached.as_ref().filter(|cached| cached.0 == process) {
         return Ok(pool.clone());
     }
@@ -55,7 +58,8 @@ pub fn patiently<T: Send + 'static>(
     pool: &ThreadPool,
     work: impl FnOnce(Arc<dyn Progress>) -> T + Send + 'static,
 ) -> PyResult<T> {
-    let (stop, (sender, receiver)) = (Arc::new(Stop::default()), mpsc::channel());
+    let stop = Arc::new(Stop::default());
+    let (sender, receiver) = mpsc::channel();
     let progress = stop.clone();
     pool.spawn(move || {
         drop(sender.send(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(progress)))))

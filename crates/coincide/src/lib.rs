@@ -91,7 +91,8 @@ pub mod data {
         ErrorKind, Formula, Found, GroundTruth, InputRow, InspectedColumn, Inspection, Invalid, Key,
         LabelledMatrix, Layout, Level, Message, Names, Note, Number, Outcome, Part, Place, Plain, Question,
         Quotes, Ratings, ReadOptions, Reader, Reading, Reason, Result, Role, Scale, Setting, Size,
-        SkippedRow, Source, Spelling, Table, Unit, Value, Variable, format_number, limits, widen,
+        SkippedRow, Source, Spelling, Table, Unit, Value, Variable, format_number, limits,
+        quiet_parser_panics, widen,
     };
 }
 

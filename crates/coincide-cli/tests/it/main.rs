@@ -187,3 +187,17 @@ fn every_printed_reading_can_be_pasted_whatever_the_names() {
         assert!(inspected.status == 0 && inspected.output.contains("say how to read it"));
     }
 }
+
+#[test]
+fn without_threads_the_command_says_so_and_gives_the_same_result() {
+    let folder = folder();
+    let arguments = ["estimate", "ratings.csv", "--ci", "bca", "--threads", "2"];
+    let usual = finish(command(folder.path()).args(arguments), "");
+    // No system can give a thread a stack of this size.
+    let impossible_stack = (usize::MAX / 4).to_string();
+    let alone = finish(command(folder.path()).args(arguments).env("RUST_MIN_STACK", impossible_stack), "");
+    assert_eq!(alone.status, 0);
+    assert_eq!(alone.output, usual.output);
+    assert!(alone.errors.contains("running on one thread"), "{}", alone.errors);
+    assert!(usual.errors.is_empty(), "{}", usual.errors);
+}

@@ -4,6 +4,7 @@
 mod decode;
 #[cfg(feature = "csv")]
 mod delimited;
+mod foreign;
 #[cfg(feature = "parquet")]
 mod frame_metadata;
 #[cfg(feature = "csv")]
@@ -22,6 +23,7 @@ mod workbook;
 
 use std::io::{Cursor, Read};
 
+pub use foreign::quiet_parser_panics;
 pub use source::Source;
 
 use crate::{Error, ErrorKind, Note, ReadOptions, Result, Table, limits, message};
@@ -55,7 +57,7 @@ fn parse(mut stream: Box<dyn Read + Send + '_>, options: &ReadOptions, unpacked:
     let mut magic = Vec::new();
     stream.by_ref().take(16).read_to_end(&mut magic)?;
     let stream = Cursor::new(magic.clone()).chain(stream);
-    let foreign = |format: &str| {
+    let unread = |format: &str| {
         Err(Error::new(ErrorKind::Format, format!("this is {format} file, which is not read"))
             .help(message!("export it as CSV, and declare its missing codes with ", ["missing"])))
     };
@@ -68,9 +70,9 @@ fn parse(mut stream: Box<dyn Read + Send + '_>, options: &ReadOptions, unpacked:
         [b'P', b'A', b'R', b'1', 0..32, ..] => {
             Ok(vec![Part::new(Format::Records, parquet::parse(whole(stream)?)?)])
         }
-        [b'$', b'F', b'L', b'2' | b'3', ..] => foreign("an SPSS"),
-        [102..=115, 1 | 2, 1, ..] => foreign("a Stata"),
-        _ if magic.starts_with(b"<stata_dta>") => foreign("a Stata"),
+        [b'$', b'F', b'L', b'2' | b'3', ..] => unread("an SPSS"),
+        [102..=115, 1 | 2, 1, ..] => unread("a Stata"),
+        _ if magic.starts_with(b"<stata_dta>") => unread("a Stata"),
         #[cfg(any(feature = "csv", feature = "json"))]
         _ => parse_text(decode::Text::new(stream, options.encoding.as_deref())?, options),
         #[cfg(not(any(feature = "csv", feature = "json")))]
@@ -145,12 +147,6 @@ impl<R: Read> Read for Unpacked<R> {
 fn damaged(format: &str, cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Format, format!("cannot read it as {format}: {cause}"))
         .help("the file may be damaged or cut short; save or export it again")
-}
-
-/// Runs a parser of a binary format, some of which panic on a damaged file.
-fn guarded<T>(format: &str, parse: impl FnOnce() -> Result<T>) -> Result<T> {
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse));
-    outcome.unwrap_or_else(|_| Err(damaged(format, "its structure is invalid")))
 }
 
 /// Counts line ends of any kind.

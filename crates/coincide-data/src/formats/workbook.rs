@@ -1,11 +1,13 @@
 //! Spreadsheets: xlsx, xls and ods.
 
+use std::convert::Infallible;
 use std::io::{Cursor, Read};
 
 use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
 use calamine::{Ods, OdsError, Xls, XlsError, Xlsx, XlsxError};
 
-use super::{Format, Part, check_unpacked, check_whole, damaged, guarded, sheet_metadata};
+use super::foreign::guarded;
+use super::{Format, Part, check_unpacked, check_whole, sheet_metadata};
 use crate::table::{EMPTY, UNCOMPUTED};
 use crate::text::{find_name, listed, quoted};
 use crate::{Answer, Doubt, Error, ErrorKind, Note, ReadOptions, Result, Table, limits};
@@ -15,56 +17,63 @@ type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 /// The name that stands for every sheet.
 const ALL: &str = "all";
 
+fn parser<T, E: std::fmt::Display>(call: impl FnOnce() -> std::result::Result<T, E>) -> Result<T> {
+    guarded("a workbook", call)
+}
+
 pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Part>> {
-    guarded("a workbook", || {
-        check_archive(bytes)?;
-        let mut workbook = open(bytes)?;
-        let sheets = workbook.sheets_metadata().to_vec();
-        let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
-        let all = options.sheet.as_deref() == Some(ALL) && find_name(&names, ALL).is_empty();
-        if let (Some(wanted), false) = (&options.sheet, all) {
-            let table = read_sheet(&mut workbook, bytes, find_sheet(&names, wanted)?)?;
-            return Ok(vec![Part::new(Format::Workbook, table)]);
-        }
-        let mut parts = Vec::new();
-        for sheet in &sheets {
-            if sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible {
-                let table = read_sheet(&mut workbook, bytes, &sheet.name)?;
-                // A sheet of notes in one column cannot hold ratings.
-                if table.rows > 1 && table.columns.len() > 1 {
-                    parts
-                        .push(Part { sheet: Some(sheet.name.clone()), ..Part::new(Format::Workbook, table) });
-                }
+    check_archive(bytes)?;
+    let mut workbook = open(bytes)?;
+    let sheets = workbook.sheets_metadata().to_vec();
+    let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
+    let all = options.sheet.as_deref() == Some(ALL) && find_name(&names, ALL).is_empty();
+    if let (Some(wanted), false) = (&options.sheet, all) {
+        let table = read_sheet(&mut workbook, bytes, find_sheet(&names, wanted)?)?;
+        return Ok(vec![Part::new(Format::Workbook, table)]);
+    }
+    let mut parts = Vec::new();
+    for sheet in &sheets {
+        if sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible {
+            let table = read_sheet(&mut workbook, bytes, &sheet.name)?;
+            // A sheet of notes in one column cannot hold ratings.
+            if table.rows > 1 && table.columns.len() > 1 {
+                parts.push(Part { sheet: Some(sheet.name.clone()), ..Part::new(Format::Workbook, table) });
             }
         }
-        match &mut parts[..] {
-            [] => parts.push(Part::new(Format::Workbook, Table::default())),
-            [only] => {
-                let name = only.sheet.take().unwrap_or_default();
-                if names.len() > 1 {
-                    only.notes.push(Note::Sheet { name });
-                }
+    }
+    match &mut parts[..] {
+        [] => parts.push(Part::new(Format::Workbook, Table::default())),
+        [only] => {
+            let name = only.sheet.take().unwrap_or_default();
+            if names.len() > 1 {
+                only.notes.push(Note::Sheet { name });
             }
-            _ if all => {}
-            _ => return Err(which_sheet(&parts)),
         }
-        Ok(parts)
-    })
+        _ if all => {}
+        _ => return Err(which_sheet(&parts)),
+    }
+    Ok(parts)
 }
 
 fn open(bytes: &[u8]) -> Result<Workbook<'_>> {
-    calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|error| {
-        // Only the parser of each format tells why it failed.
-        let is_locked = matches!(Xlsx::new(Cursor::new(bytes)), Err(XlsxError::Password))
-            || matches!(Xls::new(Cursor::new(bytes)), Err(XlsError::Password))
-            || matches!(Ods::new(Cursor::new(bytes)), Err(OdsError::Password));
-        if is_locked {
-            Error::new(ErrorKind::Format, "the workbook is protected by a password")
-                .help("save a copy without the password")
-        } else {
-            failed(error)
-        }
-    })
+    let opened = parser(|| calamine::open_workbook_auto_from_rs(Cursor::new(bytes)));
+    if opened.is_err() && is_locked(bytes) {
+        return Err(Error::new(ErrorKind::Format, "the workbook is protected by a password")
+            .help("save a copy without the password"));
+    }
+    opened
+}
+
+/// Only the parser of each format tells why it failed.
+fn is_locked(bytes: &[u8]) -> bool {
+    let asked = parser(|| {
+        Ok::<_, Infallible>(
+            matches!(Xlsx::new(Cursor::new(bytes)), Err(XlsxError::Password))
+                || matches!(Xls::new(Cursor::new(bytes)), Err(XlsError::Password))
+                || matches!(Ods::new(Cursor::new(bytes)), Err(OdsError::Password)),
+        )
+    });
+    asked.unwrap_or(false)
 }
 
 fn find_sheet<'a>(names: &'a [String], wanted: &str) -> Result<&'a String> {
@@ -87,19 +96,16 @@ fn which_sheet(parts: &[Part]) -> Error {
     Error::ask(Doubt::Sheets, answers).help(format!("the sheets are {names}"))
 }
 
-fn failed(error: impl std::fmt::Display) -> Error {
-    damaged("a workbook", error)
-}
-
 /// Unpacks a zipped workbook into nothing, since the sizes that it declares may be false.
 fn check_archive(bytes: &[u8]) -> Result<()> {
-    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Ok(()) };
+    let Ok(mut archive) = parser(|| zip::ZipArchive::new(Cursor::new(bytes))) else { return Ok(()) };
     let mut unpacked = 0;
     for index in 0..archive.len() {
-        let mut part = archive.by_index(index).map_err(failed)?;
+        let archive = &mut archive;
+        let mut part = parser(move || archive.by_index(index))?;
         loop {
             let mut step = part.by_ref().take(limits::FREELY_UNPACKED_BYTES);
-            let count = std::io::copy(&mut step, &mut std::io::sink()).map_err(failed)?;
+            let count = parser(|| std::io::copy(&mut step, &mut std::io::sink()))?;
             unpacked += count;
             check_whole(unpacked).and(check_unpacked(unpacked, bytes.len() as u64))?;
             if count == 0 {
@@ -115,13 +121,13 @@ fn read_sheet(workbook: &mut Workbook<'_>, bytes: &[u8], name: &str) -> Result<T
     table.origin.set_line(0, 1);
     let mut merged = Vec::new();
     if let Sheets::Xlsx(xlsx) = workbook {
-        merged = xlsx.merge_cells_by_sheet_name(name).map_err(failed)?;
+        merged = parser(|| xlsx.merge_cells_by_sheet_name(name))?;
         // Cell by cell, because one stray cell in a far corner makes the whole range enormous.
-        let mut cells = xlsx.worksheet_cells_reader(name).map_err(failed)?;
+        let mut cells = parser(move || xlsx.worksheet_cells_reader(name))?;
         let mut zeros = Vec::new();
         let mut has_results = false;
         let mut formulas = foldhash::HashMap::<usize, usize>::default();
-        while let Some(cell) = cells.next_cell_with_formula().map_err(failed)? {
+        while let Some(cell) = parser(|| cells.next_cell_with_formula())? {
             match (&cell.value, &cell.formula) {
                 (DataRef::Float(0.0) | DataRef::Int(0), Some(formula)) => {
                     zeros.push((cell.pos, uncomputed(formula)))
@@ -152,16 +158,20 @@ fn read_sheet(workbook: &mut Workbook<'_>, bytes: &[u8], name: &str) -> Result<T
         }
     } else {
         if let Sheets::Xls(xls) = workbook {
-            merged = xls.merge_cells_by_sheet_name(name).map_err(failed)?;
+            merged = parser(|| xls.merge_cells_by_sheet_name(name))?;
         }
-        let range = workbook.worksheet_range(name).map_err(failed)?;
+        let range = parser(|| workbook.worksheet_range(name))?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
             put(&mut table, top as usize + row, left as usize + column, value)?;
         }
     }
-    table.columns.iter_mut().for_each(|column| column.pad(table.rows, EMPTY));
-    merged.iter().for_each(|region| fill_down(&mut table, region));
+    for column in &mut table.columns {
+        column.pad(table.rows, EMPTY);
+    }
+    for region in &merged {
+        fill_down(&mut table, region);
+    }
     Ok(table)
 }
 
@@ -170,7 +180,7 @@ fn uncomputed(formula: &str) -> Data {
 }
 
 /// Writes a date, a time of day or a duration as a text file would hold it.
-fn moment(moment: &ExcelDateTime) -> String {
+fn moment(moment: &ExcelDateTime) -> Result<String> {
     const MILLISECONDS_A_DAY: f64 = 86_400_000.0;
     let clock = |days: f64| {
         let all = (days * MILLISECONDS_A_DAY).round() as u64;
@@ -185,11 +195,12 @@ fn moment(moment: &ExcelDateTime) -> String {
     };
     let days = moment.as_f64();
     if moment.is_duration() || days < 1.0 {
-        return format!("{}{}", if days < 0.0 { "-" } else { "" }, clock(days.abs()));
+        let sign = if days < 0.0 { "-" } else { "" };
+        return Ok(format!("{sign}{}", clock(days.abs())));
     }
-    let (year, month, day, ..) = moment.to_ymd_hms_milli();
+    let (year, month, day, ..) = parser(|| Ok::<_, Infallible>(moment.to_ymd_hms_milli()))?;
     let text = format!("{year}-{month:02}-{day:02} {}", clock(days.fract()));
-    text.trim_end_matches(" 00:00:00").to_owned()
+    Ok(text.trim_end_matches(" 00:00:00").to_owned())
 }
 
 fn put(table: &mut Table, row: usize, column: usize, value: &Data) -> Result<()> {
@@ -207,7 +218,7 @@ fn put(table: &mut Table, row: usize, column: usize, value: &Data) -> Result<()>
             column.push_number(format!("{number:.14e}").parse().unwrap_or(*number))
         }
         Data::Float(number) => column.push_number(*number),
-        Data::DateTime(date) => column.push_text(&moment(date)),
+        Data::DateTime(date) => column.push_text(&moment(date)?),
         _ => column.push_text(&value.to_string()),
     }
     let cells = column.cells_mut();
@@ -220,8 +231,11 @@ fn put(table: &mut Table, row: usize, column: usize, value: &Data) -> Result<()>
 /// Repeats a cell that is merged over several rows, as a unit's id often is. One that is merged across
 /// columns may be a title, so it is only recorded.
 fn fill_down(table: &mut Table, region: &Dimensions) {
-    let (top, bottom) = (region.start.0 as usize, (region.end.0 as usize + 1).min(table.rows));
-    if let Some(column) = table.columns.get_mut(region.start.1 as usize).filter(|_| top < bottom) {
+    let top = region.start.0 as usize;
+    let bottom = (region.end.0 as usize + 1).min(table.rows);
+    if top < bottom
+        && let Some(column) = table.columns.get_mut(region.start.1 as usize)
+    {
         let token = column.cells()[top];
         column.cells_mut()[top..bottom].fill(token);
         let across = region.start.1 as usize..(region.end.1 as usize + 1).min(table.columns.len());
