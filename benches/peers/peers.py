@@ -25,7 +25,6 @@ Side = Callable[[], Timing]
 class Row(NamedTuple):
     work: str
     against: str
-    goal: float
     ours: Side
     theirs: Side | None
     # By how much the numbers may differ; bootstraps draw different replicates.
@@ -81,26 +80,26 @@ def rows() -> Iterator[Row]:
     crowd = simulated("crowd.csv", "--kind continuous --units 20000 --raters 500 --ratings-per-unit 5 --bias 0.5")
     file, pair, five, small = wide(), graded(1_000_000, 2), graded(1_000_000, 5), graded(10_000, 5)
     ours = process(f"estimate {file} -c alpha:nominal")
-    yield Row("Wide file to alpha", "polars and krippendorff", 5, ours, python("read", file))
+    yield Row("Wide file to alpha", "polars and krippendorff", ours, python("read", file))
     ours = process(f"estimate {long()} -c alpha")
-    yield Row("Long file to alpha", "a polars group-by", 2, ours, python("group-by", long()))
+    yield Row("Long file to alpha", "a polars group-by", ours, python("group-by", long()))
     for level in ("nominal", "ordinal", "interval", "ratio"):
         theirs = python(f"krippendorff {level}", file)
-        yield Row(f"Wide array to {level} alpha", "krippendorff", 20, library(level, file), theirs)
+        yield Row(f"Wide array to {level} alpha", "krippendorff", library(level, file), theirs)
     ours = process(f"estimate {small} -c alpha:nominal --ci percentile", "lower")
-    yield Row("999 replicates, 10,000 × 5", "krippendorff in a loop", 200, ours, python("loop", small), 2e-3)
+    yield Row("999 replicates, 10,000 × 5", "krippendorff in a loop", ours, python("loop", small), 2e-3)
     ours, theirs = library("bootstrap", scores), python("sums", scores)
-    yield Row("999 replicates, 200,000 × 5 continuous", "numpy over unit sums", 5, ours, theirs, 3e-4)
-    yield Row("Cohen's kappa, 1M × 2", "scikit-learn", 20, library("cohen", pair), python("cohen", pair))
-    yield Row("Fleiss' kappa, 1M × 5", "statsmodels", 20, library("fleiss", five), python("fleiss", five))
-    yield Row("Kendall's W, 200,000 × 5", "DescTools", 20, library("kendall", scores), r("kendall", scores))
-    yield Row("Six ICCs, 200,000 × 5", "pingouin", 20, library("icc", scores), python("icc", scores))
+    yield Row("999 replicates, 200,000 × 5 continuous", "numpy over unit sums", ours, theirs, 3e-4)
+    yield Row("Cohen's kappa, 1M × 2", "scikit-learn", library("cohen", pair), python("cohen", pair))
+    yield Row("Fleiss' kappa, 1M × 5", "statsmodels", library("fleiss", five), python("fleiss", five))
+    yield Row("Kendall's W, 200,000 × 5", "DescTools", library("kendall", scores), r("kendall", scores))
+    yield Row("Six ICCs, 200,000 × 5", "pingouin", library("icc", scores), python("icc", scores))
     ours, theirs = library("icc-loaded", scores), python("var", scores)
-    yield Row("Six ICCs, already loaded", "numpy's `var()`", 1 / 3, ours, theirs, None)
-    yield Row("REML, 20,000 units, 500 raters", "lme4", 10, library("reml", crowd), r("reml", crowd), 1e-4)
+    yield Row("Six ICCs, already loaded", "numpy's `var()`", ours, theirs, None)
+    yield Row("REML, 20,000 units, 500 raters", "lme4", library("reml", crowd), r("reml", crowd), 1e-4)
     ours, theirs = library("ratio", amounts), python("blocked", amounts)
-    yield Row("Ratio alpha, 10,000 × 5 continuous", "a blocked sum in numpy", 200, ours, theirs)
-    for units, size, goal in ((1_000_000, "1M", 20), (50, "50", 1)):
+    yield Row("Ratio alpha, 10,000 × 5 continuous", "a blocked sum in numpy", ours, theirs)
+    for units, size in ((1_000_000, "1M"), (50, "50")):
         gappy = file if units > 50 else graded(units, 5)
         for name, against, job, peer, data in (
             ("alpha", "krippendorff", "alpha", "krippendorff nominal", gappy),
@@ -108,7 +107,7 @@ def rows() -> Iterator[Row]:
             ("Fleiss' kappa", "statsmodels", "fleiss:unweighted", "fleiss", graded(units, 5)),
         ):
             ours = python(f"coincide {job}", data)
-            yield Row(f"From Python: {name}, {size} units", against, goal, ours, python(peer, data))
+            yield Row(f"From Python: {name}, {size} units", against, ours, python(peer, data))
 
 
 def reports() -> None:
@@ -116,17 +115,17 @@ def reports() -> None:
         return best([COINCIDE, *arguments.split()]).seconds
 
     small = simulated("graded-200-3.csv", "--kind ordinal --units 200 --raters 3")
-    print("\n| The whole `report` on | Time | Against | Its time | Result | Goal |\n|---|--:|---|--:|--:|--:|")
+    print("\n| The whole `report` on | Time | Against | Its time | Result |\n|---|--:|---|--:|--:|")
     whole, base = timed(f"report {small}"), timed("--version")
-    print(f"| 200 × 3 | {duration(whole)} | `--version` | {duration(base)} | +{duration(whole - base)} | +20 ms |")
+    print(f"| 200 × 3 | {duration(whole)} | `--version` | {duration(base)} | +{duration(whole - base)} |")
     for name, file in (("the wide file", wide()), ("the long file", long())):
         whole, base = timed(f"report {file}"), timed(f"estimate {file} -c alpha")
-        print(f"| {name} | {duration(whole)} | `estimate -c alpha` | {duration(base)} | {whole / base:.1f}× | 4× |")
+        print(f"| {name} | {duration(whole)} | `estimate -c alpha` | {duration(base)} | {whole / base:.1f}× |")
 
 
 def main() -> None:
     wanted = "".join(sys.argv[1:])
-    print("| Work | Against | Ours | Theirs | Ratio | Goal | Our MB | Their MB |\n|---|---|" + "--:|" * 6)
+    print("| Work | Against | Ours | Theirs | Ratio | Our MB | Their MB |\n|---|---|" + "--:|" * 5)
     for row in rows():
         if row.theirs is None or wanted not in row.work:
             continue
@@ -134,14 +133,9 @@ def main() -> None:
         if row.tolerance is not None and not abs(ours.value - theirs.value) <= row.tolerance:
             sys.exit(f"{row.work}: we give {ours.value}, and {row.against} gives {theirs.value}")
         ratio = theirs.seconds / ours.seconds
-        result = f"{ratio:.{0 if ratio >= 10 else 2}f}×{'' if ratio >= row.goal else ' (missed)'}"
+        result = f"{ratio:.{0 if ratio >= 10 else 2}f}×"
         cells = [row.work, row.against, duration(ours.seconds), duration(theirs.seconds), result]
-        print(
-            "|",
-            " | ".join(cells),
-            f"| {row.goal:.3g}× | {ours.megabytes:.0f} | {theirs.megabytes:.0f} |",
-            flush=True,
-        )
+        print("|", " | ".join(cells), f"| {ours.megabytes:.0f} | {theirs.megabytes:.0f} |", flush=True)
     if wanted in "report":
         reports()
 

@@ -22,7 +22,7 @@ enum Part {
     Clusters,
     /// Alpha's other interval methods
     Methods,
-    /// Rare gross errors, and an attempt to allow for them
+    /// Alpha's default interval with rare gross errors
     Outliers,
     /// The error rates of compare and judge, and the aim of plan
     Decisions,
