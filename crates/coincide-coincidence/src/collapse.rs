@@ -42,13 +42,10 @@ impl Collapsed {
 
     /// Merges the units with equal keys, unless nearly all differ.
     pub fn by(ratings: &Ratings, key: impl Fn(Unit<'_>) -> u128 + Sync) -> Self {
-        let pattern = |unit: usize, frequency| Pattern {
-            key: key(ratings.unit(unit)),
-            example: unit as u32,
-            frequency,
-        };
+        let key_of = |unit: usize| key(ratings.unit(unit));
         let Some(alike) = ratings.alike() else {
-            return Self::among(ratings, ratings.unit_count(), |unit| pattern(unit, ratings.frequency(unit)));
+            let units = ratings.unit_count();
+            return Self::among(ratings, units, key_of, |unit| unit, |unit| ratings.frequency(unit));
         };
         let mut examples = Vec::new();
         let mut frequencies: Vec<u64> = Vec::new();
@@ -61,13 +58,20 @@ impl Collapsed {
                 }
             }
         }
-        Self::among(ratings, examples.len(), |kind| pattern(examples[kind], frequencies[kind]))
+        Self::among(ratings, examples.len(), key_of, |kind| examples[kind], |kind| frequencies[kind])
     }
 
-    fn among(ratings: &Ratings, count: usize, item: impl Fn(usize) -> Pattern + Sync) -> Self {
+    /// Merges `count` items. Each is one unit, or stands for several that are known to be alike.
+    fn among(
+        ratings: &Ratings,
+        count: usize,
+        key_of_unit: impl Fn(usize) -> u128 + Sync,
+        unit_of_item: impl Fn(usize) -> usize + Sync,
+        frequency_of_item: impl Fn(usize) -> u64 + Sync,
+    ) -> Self {
         if ratings.alike().is_none() && count >= FEWEST_FOR_TRIAL {
             let keys: foldhash::HashSet<u128> =
-                (0..TRIAL).map(|trial| item(trial * (count / TRIAL)).key).collect();
+                (0..TRIAL).map(|trial| key_of_unit(trial * (count / TRIAL))).collect();
             if keys.len() > MOST_DIFFERING {
                 return Self::not(ratings);
             }
@@ -78,13 +82,14 @@ impl Collapsed {
         let tally = |(part, numbers): (usize, &mut [u32])| {
             let mut number_of = HashMap::<u128, u32>::default();
             let mut found = Vec::<Pattern>::new();
-            for (position, number) in (part * per_thread..).zip(numbers) {
-                let item = item(position);
-                *number = number_of.get(&item.key).copied().unwrap_or_else(|| {
-                    found.push(Pattern { frequency: 0, ..item });
-                    *number_of.entry(item.key).or_insert(found.len() as u32 - 1)
+            for (item, number) in (part * per_thread..).zip(numbers) {
+                let unit = unit_of_item(item);
+                let key = key_of_unit(unit);
+                *number = number_of.get(&key).copied().unwrap_or_else(|| {
+                    found.push(Pattern { key, example: unit as u32, frequency: 0 });
+                    *number_of.entry(key).or_insert(found.len() as u32 - 1)
                 });
-                found[*number as usize].frequency += item.frequency;
+                found[*number as usize].frequency += frequency_of_item(item);
             }
             found
         };

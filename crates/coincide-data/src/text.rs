@@ -1,7 +1,7 @@
 //! Cleaning the text of cells, and quoting it in messages.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -87,7 +87,11 @@ pub fn grouped(number: u64) -> String {
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 12;
     let mut items = items.into_iter();
-    let shown = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    let mut shown = String::new();
+    for (index, item) in items.by_ref().take(SHOWN).enumerate() {
+        let separator = if index == 0 { "" } else { ", " };
+        write!(shown, "{separator}{item}").expect("a string takes any text");
+    }
     match items.count() {
         0 => shown,
         more => format!("{shown} and {} more", grouped(more as u64)),

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io;
 
+/// Other sizes would be mostly zeros.
+const WITHOUT_EXPONENT: std::ops::Range<f64> = 1e-5..1e16;
+
 /// One value of a [`Sheet`].
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cell<'a> {
@@ -75,27 +78,32 @@ impl<'a> Sheet<'a> {
             other => io::Error::other(format!("{other:?}")),
         };
         writer.write_record(&self.columns).map_err(as_io)?;
-        let mut field = String::new();
+        let mut buffer = String::new();
         for row in self.rows {
-            for cell in row {
-                field.clear();
-                let written = match cell {
-                    Cell::Empty => Ok(()),
-                    Cell::Count(count) => write!(field, "{count}"),
-                    Cell::Flag(flag) => write!(field, "{flag}"),
-                    Cell::Number(number) if number == 0.0 || (1e-5..1e16).contains(&number.abs()) => {
-                        write!(field, "{}", number + 0.0)
-                    }
-                    Cell::Number(number) => write!(field, "{number:e}"),
-                    Cell::Text(text) => write!(field, "{}{text}", if is_formula(&text) { "'" } else { "" }),
-                };
-                written.map_err(io::Error::other)?;
-                writer.write_field(&field).map_err(as_io)?;
+            for cell in &row {
+                writer.write_field(field(cell, &mut buffer).map_err(io::Error::other)?).map_err(as_io)?;
             }
             writer.write_record(None::<&[u8]>).map_err(as_io)?;
         }
         writer.flush()
     }
+}
+
+/// Returns a cell's text, in `buffer` unless the cell holds it already.
+fn field<'a>(cell: &'a Cell<'_>, buffer: &'a mut String) -> Result<&'a str, std::fmt::Error> {
+    buffer.clear();
+    match *cell {
+        Cell::Empty => {}
+        Cell::Text(ref text) if is_formula(text) => write!(buffer, "'{text}")?,
+        Cell::Text(ref text) => return Ok(text),
+        Cell::Flag(flag) => write!(buffer, "{flag}")?,
+        Cell::Count(count) => write!(buffer, "{count}")?,
+        // An integer is written sooner than a float, and has no negative zero.
+        Cell::Number(number) if f64::from(number as i32) == number => write!(buffer, "{}", number as i32)?,
+        Cell::Number(number) if WITHOUT_EXPONENT.contains(&number.abs()) => write!(buffer, "{number}")?,
+        Cell::Number(number) => write!(buffer, "{number:e}")?,
+    }
+    Ok(buffer)
 }
 
 fn is_formula(text: &str) -> bool {
