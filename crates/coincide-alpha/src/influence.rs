@@ -1,7 +1,8 @@
 //! What each unit contributes to alpha, from which its standard error and default interval follow.
 //!
-//! A unit of m ratings adds m to N and its own d to O. With g the summed distance from its ratings to
-//! all N, it adds 2 g to P, less its own pairs, which that counts twice.
+//! A unit of m ratings adds m to N and its own d to O. It adds to P twice the summed distance from its
+//! ratings to all N. A deletion must allow for the unit's own pairs, which that counts twice; in a
+//! derivative they are of second order.
 
 use coincide_coincidence::Patterns;
 use coincide_inference::smoothed::{Falls, PseudoUnit, SmoothedJackknife};
@@ -17,7 +18,7 @@ pub(crate) struct UnitSums {
     pub size: f64,
     /// d.
     pub within: f64,
-    /// g.
+    /// The summed distance from its ratings to all N.
     pub to_all: f64,
 }
 
@@ -46,7 +47,7 @@ impl UnitSums {
 pub(crate) struct Contributions {
     /// Each value's summed distance to all pairable ratings.
     row_sums: Vec<f64>,
-    /// Each pattern's g.
+    /// Each pattern's summed distance to all pairable ratings.
     to_all: Vec<f64>,
     /// For the ordinal metric, what one rating of each value adds to O - θE by moving the ranks.
     pub through_ranks: Option<Vec<f64>>,
@@ -66,9 +67,9 @@ impl Contributions {
 /// Ranks r are shares of N, with a mean of 1/2. In them, `d = 2 m/(m - 1) Σ (r - the unit's mean)²` and
 /// `E = 2 N/(N - 1) Σ (r - 1/2)²`, so each derivative is 4 times a weighted deviation.
 fn through_ranks(patterns: &Patterns, fit: &Fit, ranks: &[f64]) -> Vec<f64> {
-    let n = fit.sums.ratings;
+    let ratings = fit.sums.ratings;
     let theta = fit.sums.observed / fit.sums.expected();
-    let weight_in_expected = theta * n / (n - 1.0);
+    let weight_in_expected = theta * ratings / (ratings - 1.0);
     let of_expected = |(rank, count): (&f64, &f64)| -weight_in_expected * count * (rank - 0.5);
     let mut derivatives: Vec<f64> = ranks.iter().zip(&fit.marginals).map(of_expected).collect();
     for (pattern, frequency) in weighted(&fit.frequencies) {
@@ -80,7 +81,7 @@ fn through_ranks(patterns: &Patterns, fit: &Fit, ranks: &[f64]) -> Vec<f64> {
         }
     }
     for derivative in &mut derivatives {
-        *derivative *= 4.0 / n;
+        *derivative *= 4.0 / ratings;
     }
     sums_above(&mut derivatives);
     derivatives

@@ -13,6 +13,7 @@ pub(crate) struct Scaling {
 }
 
 impl Scaling {
+    /// An ordered label scores its position, so only values without an order are refused.
     pub fn of(scale: &Scale) -> Result<Self, Undefined> {
         if !scale.is_ordered() {
             return Err(Undefined::NeedsNumbers);

@@ -45,7 +45,7 @@ impl Concordance {
     /// Sets up the coefficient.
     ///
     /// # Errors
-    /// Unless two named raters gave numbers to some of the same units.
+    /// Unless two named raters gave numbers or ordered labels to some of the same units.
     pub fn new(ratings: impl Into<Tallies>) -> Result<Self, Unfit> {
         let units = Complete::pair(&ratings.into())?;
         let scaling = Scaling::of(units.scale())?;

@@ -90,6 +90,7 @@ impl Moments {
         let rho_over_r = 2.0 * self.variance_x.sqrt() * self.variance_y.sqrt() / self.denominator();
         let u2_rho_over_r = 2.0 * self.mean_x.minus(self.mean_y).powi(2) / self.denominator();
 
+        // The three terms above, in order. In the first, (1 - r²) ρ² / r² is (ρ/r)² - ρ².
         let first = (rho_over_r.powi(2) - rho.powi(2)) * (1.0 - rho.powi(2));
         let second = 2.0 * rho.powi(2) * (1.0 - rho) * u2_rho_over_r;
         let third = (rho * u2_rho_over_r).powi(2) / 2.0;

@@ -102,7 +102,10 @@ impl MeanSquares {
         }
     }
 
-    /// Returns the term of each mean square, in no order that matters.
+    /// Returns the term of each mean square: the ratio with the other two at zero.
+    ///
+    /// ICC(3,1) is `(MS_R - MS_E) / (MS_R + (k - 1) MS_E)`. So, but for a common factor, the term of MS_R
+    /// is `MS_R` over `MS_R`, and that of MS_E is `-MS_E` over `(k - 1) MS_E`.
     pub fn terms(&self, form: IccForm) -> [Term; 3] {
         let Self { units, raters, residual, .. } = *self;
         let none = self.zeroed();

@@ -1,4 +1,5 @@
-//! Shortcuts: D_e without one unit of each pattern, by subtraction. It equals that of the remaining units.
+//! Shortcuts: D_e without one unit of each pattern, by subtraction. It equals that of the remaining units,
+//! except beyond [`INTERACTION_STEPS`].
 
 use coincide_inference::{unit_count, weighted};
 

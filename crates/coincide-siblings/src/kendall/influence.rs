@@ -1,8 +1,9 @@
 //! What each unit contributes to W, from which its standard error and default interval follow.
 //!
-//! Write `W = S / V`, with V a twelfth of the denominator. Corrected for ties, V is k times the sum of
-//! all squared ranks; uncorrected, it depends on n alone. A unit moves W by `(dS - W dV) / V`: directly
-//! by its own ranks, and by raising the rank of each unit above it.
+//! Write `W = S / V`, with V a twelfth of the denominator. Ranks are centred on their mean, (n + 1) / 2.
+//! Corrected for ties, V is then k times the sum of all squared ranks; uncorrected, it depends on n alone.
+//! A unit moves W by `(dS - W dV) / V`: directly by its own ranks, and by raising the rank of each unit
+//! above it.
 
 use coincide_inference::smoothed::PseudoUnit;
 use coincide_metrics::sums_above;

@@ -86,7 +86,7 @@ impl Anova {
     /// Analyses the units that every rater rated.
     ///
     /// # Errors
-    /// If the values are not numbers, or the data name no raters or have no complete unit.
+    /// If the values have no order, or the data name no raters or have no complete unit.
     pub fn new(ratings: impl Into<Tallies>) -> Result<Self, Unfit> {
         let tallies: Tallies = ratings.into();
         let scaling = Scaling::of(tallies.ratings().scale())?;
