@@ -9,6 +9,7 @@ use coincide::render::{Document, escape_controls};
 use coincide::{Command, Example, Format, Job, Request, Saved};
 
 use crate::args::{self, Common, FILES, Utility, Writing, usage};
+use crate::output::{Output, is_closed_pipe};
 use crate::progress::Bar;
 use crate::spelling::Shell;
 use crate::{input, options, threads};
@@ -74,7 +75,7 @@ fn request(command: Command, matches: &ArgMatches) -> Result<()> {
     }
 }
 
-fn analyse(files: &[PathBuf], mut request: Request, output: &crate::output::Output<'_>) -> Result<()> {
+fn analyse(files: &[PathBuf], mut request: Request, output: &Output<'_>) -> Result<()> {
     let ratings =
         if request.job.reads() { Some(input::read(files, &mut request, Request::read)?) } else { None };
     request.all_tables |= output.format == Format::Json;
@@ -89,7 +90,7 @@ fn analyse(files: &[PathBuf], mut request: Request, output: &crate::output::Outp
     // The process is about to end, and freeing them piece by piece would only delay that.
     std::mem::forget((ratings, result));
     match shown {
-        Err(error) if shortfalls.is_empty() || !crate::is_closed_pipe(&error) => Err(error),
+        Err(error) if shortfalls.is_empty() || !is_closed_pipe(&error) => Err(error),
         // A reader who closed the pipe early still needs the status.
         _ if !shortfalls.is_empty() => Err(Shortfall(shortfalls).into()),
         _ => Ok(()),

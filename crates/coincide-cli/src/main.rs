@@ -10,7 +10,6 @@ mod progress;
 mod spelling;
 mod threads;
 
-use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use coincide::Error;
@@ -23,7 +22,7 @@ fn main() -> ExitCode {
     let matches = args::command().get_matches();
     coincide::data::quiet_parser_panics();
     let Err(error) = commands::run(&matches) else { return ExitCode::SUCCESS };
-    if is_closed_pipe(&error) {
+    if output::is_closed_pipe(&error) {
         return ExitCode::SUCCESS;
     }
     match error.chain().next().and_then(|outermost| outermost.downcast_ref::<Error>()) {
@@ -36,12 +35,4 @@ fn main() -> ExitCode {
         _ if error.is::<commands::Shortfall>() => 3,
         _ => 1,
     })
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let io = match error.downcast_ref() {
-        Some(Error::Write(error)) => Some(error),
-        _ => error.downcast_ref::<std::io::Error>(),
-    };
-    io.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }

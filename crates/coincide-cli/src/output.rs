@@ -143,3 +143,11 @@ fn to_file(
     let written = coincide::write_whole(path, &mut |output| write(&mut Stoppable(output, &stopped)));
     written.map_err(|error| if stopped.load(Ordering::Relaxed) { Error::Interrupted } else { error })
 }
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let io = match error.downcast_ref() {
+        Some(Error::Write(error)) => Some(error),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    io.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

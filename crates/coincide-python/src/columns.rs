@@ -6,8 +6,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyString};
 use serde_json::Value;
 
+use crate::errors::to_python;
 use crate::json::to_json;
-use crate::to_python;
 
 /// A column as the Python layer hands it over.
 #[derive(FromPyObject)]

@@ -19,7 +19,7 @@ fn is_nested(value: &Bound<'_, PyAny>) -> bool {
 
 fn convert(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Value> {
     if depth > DEEPEST {
-        return Err(crate::refusal(format!("a value is nested more than {DEEPEST} deep")));
+        return Err(crate::refusal::refusal(format!("a value is nested more than {DEEPEST} deep")));
     }
     if value.is_none() {
         return Ok(Value::Null);

@@ -8,7 +8,7 @@ use pyo3::types::PyDict;
 use serde_json::{Map, Value};
 
 use crate::json::to_json;
-use crate::refusal;
+use crate::refusal::refusal;
 
 /// Converts a call's keywords. One that is `None` counts as not given.
 pub fn options(command: Command, keywords: &Bound<'_, PyDict>) -> PyResult<Map<String, Value>> {

@@ -2,51 +2,21 @@
 //! rules of input are the library's.
 
 mod columns;
+mod errors;
 mod json;
 mod keywords;
 mod outcome;
+mod refusal;
 mod request;
 mod work;
 
 use coincide::Command;
-use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 use serde_json::Value;
 
 /// Large arrays cost the system's allocator a third of the time in page faults.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-pyo3::create_exception!(
-    coincide._core,
-    Refusal,
-    PyValueError,
-    "Bad input: the message, whether the keywords are at fault, and the readings to choose from as JSON."
-);
-
-fn refusal(message: String) -> PyErr {
-    Refusal::new_err((message, true, "[]"))
-}
-
-/// Returns the answers to an error's question, each as keywords.
-fn readings(error: &coincide::data::Error) -> Vec<Value> {
-    let answers = error.question().into_iter().flat_map(|question| &question.answers);
-    answers.map(|answer| keywords::keywords(answer.options.settings())).collect()
-}
-
-fn to_python(error: impl Into<coincide::Error>) -> PyErr {
-    let error = error.into();
-    let message = error.spelled(&keywords::Keywords);
-    match error {
-        coincide::Error::Write(error) => error.into(),
-        coincide::Error::Interrupted => PyKeyboardInterrupt::new_err(()),
-        coincide::Error::Usage { .. } => refusal(message),
-        coincide::Error::Data(error) => {
-            Refusal::new_err((message, false, Value::from(readings(&error)).to_string()))
-        }
-        _ => Refusal::new_err((message, false, "[]")),
-    }
-}
 
 /// Returns each command's options as JSON.
 #[pyfunction]
@@ -66,7 +36,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     // The extension has its own copy of the standard library, so no other module's hook changes.
     coincide::data::quiet_parser_panics();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add("Refusal", module.py().get_type::<Refusal>())?;
+    module.add("Refusal", module.py().get_type::<refusal::Refusal>())?;
     module.add_class::<outcome::Outcome>()?;
     module.add_function(wrap_pyfunction!(request::run, module)?)?;
     module.add_function(wrap_pyfunction!(request::inspect, module)?)?;

@@ -7,7 +7,8 @@ use coincide::{Format, Saved};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::{refusal, to_python};
+use crate::errors::to_python;
+use crate::refusal::refusal;
 
 #[derive(Debug)]
 #[pyclass(frozen, module = "coincide._core")]

@@ -12,10 +12,12 @@ use pyo3::types::PyDict;
 use serde_json::json;
 
 use crate::columns::{self, Series};
+use crate::errors::{readings, to_python};
 use crate::json::to_json;
 use crate::keywords::{self, Keywords};
 use crate::outcome::Outcome;
-use crate::{readings, refusal, to_python, work};
+use crate::refusal::refusal;
+use crate::work;
 
 /// Up to this many cells, work without resampling is brief.
 const BRIEF_CELLS: usize = 2000;

@@ -6,42 +6,7 @@ use ndarray::{ArrayView2, ArrayViewMut1, Axis};
 use rayon::prelude::*;
 
 use crate::ratings::{Design, Entries};
-use crate::{Error, Names, Ratings, Scale, alike};
-
-/// An element of an array of ratings.
-pub trait Number: Copy + Sync {
-    /// Returns it as a float.
-    fn float(self) -> f64;
-
-    /// Returns the number that a [`Number::float`] of this type prints as: in single precision, 0.1 is 0.1.
-    fn as_printed(float: f64) -> f64 {
-        float
-    }
-}
-
-impl Number for f32 {
-    #[inline]
-    fn float(self) -> f64 {
-        self.into()
-    }
-
-    fn as_printed(float: f64) -> f64 {
-        crate::widen(float as f32)
-    }
-}
-
-macro_rules! numbers {
-    ($($type:ty),*) => {$(
-        impl Number for $type {
-            #[inline]
-            fn float(self) -> f64 {
-                self as f64
-            }
-        }
-    )*};
-}
-
-numbers!(f64, i64, i32, i16, i8, u64, u32, u16, u8);
+use crate::{Error, Names, Number, Ratings, Scale, alike};
 
 impl Ratings {
     /// Takes numbers from an array with a row per unit and a column per rater. NaN is missing.
@@ -103,8 +68,8 @@ fn whole_numbers(array: ArrayView2<'_, impl Number>) -> Option<(Entries, Scale)>
     // The first rows nearly always show the whole range, and the rest is checked as it is read.
     let guess = range(array.split_at(Axis(0), SAMPLED_ROWS.min(array.nrows())).0);
     let is_whole = guess.0.fract() == 0.0 && guess.1.fract() == 0.0;
-    let (mut entries, low) = within(guess)
-        .or_else(|| within(Some(array).filter(|_| is_whole).map(range).filter(|&all| all != guess)?))?;
+    let (mut entries, low) =
+        within(guess).or_else(|| within(is_whole.then(|| range(array)).filter(|&all| all != guess)?))?;
     let (scale, values) =
         Scale::of_numbers(&entries.values.iter().map(|&value| low + f64::from(value)).collect::<Vec<_>>());
     entries.values = values;

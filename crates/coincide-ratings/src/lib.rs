@@ -17,16 +17,17 @@ mod builder;
 mod cell;
 mod error;
 mod names;
+mod number;
 mod ratings;
 mod records;
 mod scale;
 mod strings;
 
-pub use array::Number;
 pub use builder::Builder;
 pub use cell::{Cell, Key, Value, format_number, widen};
 pub use error::Error;
 pub use names::Names;
+pub use number::Number;
 pub use ratings::{InputRow, Outcome, Ratings, Unit};
 pub use scale::Scale;
 
