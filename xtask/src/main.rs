@@ -15,7 +15,7 @@ use clap::Parser;
 enum Task {
     /// Run everything that CI runs, the check of the layers included
     Ci,
-    /// Check that each crate depends only on the layers under it
+    /// Check that each crate depends only on the layers under it, and that no modules form a circle
     Layers,
     /// Run the criterion benches, or another benchmark
     Bench {
