@@ -71,7 +71,8 @@ fn intervals(criterion: &mut Criterion) {
 fn analyses(criterion: &mut Criterion) {
     for units in SIZES {
         let design = Design { gaps: 0.1, ..design(Kind::Ordinal, units, 5) };
-        let (data, options) = (dataset(&design), Options::default());
+        let data = dataset(&design);
+        let options = Options::default();
         let csv = coincide::simulate(&design, 1).unwrap().render(Format::Csv).unwrap();
         let read =
             || Dataset::read([Source::reader("wide.csv", csv.as_bytes())], &ReadOptions::default()).unwrap();

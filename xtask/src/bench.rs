@@ -12,7 +12,8 @@ const R: &str = "r-desctools r-lme4";
 /// Runs a script of `benches/peers`, with everything that it needs under `target/peers`.
 pub fn script(name: &str, filter: Option<String>) -> Result<()> {
     let home = root().join("target/peers");
-    let (python, r) = (home.join("python/bin/python"), home.join("r"));
+    let python = home.join("python/bin/python");
+    let r = home.join("r");
     if !python.exists() {
         run(Command::new("python3").args(["-m", "venv"]).arg(home.join("python")))?;
     }

@@ -58,7 +58,9 @@ fn main() -> Result<()> {
             }
         })
     };
-    let (start, mut best, mut runs) = (Instant::now(), Duration::MAX, 0);
+    let start = Instant::now();
+    let mut best = Duration::MAX;
+    let mut runs = 0;
     let mut value = 0.0;
     while runs < 3 || start.elapsed() < Duration::from_secs(1) {
         let begun = Instant::now();

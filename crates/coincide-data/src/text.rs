@@ -36,7 +36,8 @@ pub(crate) fn fold(name: &str) -> String {
 pub(crate) fn find_name(names: &[String], wanted: &str) -> Vec<usize> {
     let matching =
         |same: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&i| same(&names[i])).collect::<Vec<_>>();
-    let (exact, folded) = (clean(wanted), fold(wanted));
+    let exact = clean(wanted);
+    let folded = fold(wanted);
     let found = matching(&|name| name == exact);
     if found.is_empty() { matching(&|name| fold(name) == folded) } else { found }
 }

@@ -69,7 +69,8 @@ impl Outcome {
     }
 
     fn render(&self, py: Python<'_>, name: &str, table: Option<&str>) -> PyResult<String> {
-        let (format, mut bytes) = (format(name)?, Vec::new());
+        let format = format(name)?;
+        let mut bytes = Vec::new();
         py.detach(|| self.write(format, table, &mut bytes)).map_err(to_python)?;
         Ok(String::from_utf8(bytes)?)
     }

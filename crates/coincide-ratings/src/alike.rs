@@ -32,8 +32,8 @@ pub fn collect(
     };
     shown.par_chunks_mut(UNITS_PER_TASK).enumerate().all(number).then_some(())?;
 
-    let (mut entries, mut rows) =
-        (Entries { offsets: vec![0], ..Entries::default() }, vec![u32::MAX; possible as usize]);
+    let mut entries = Entries { offsets: vec![0], ..Entries::default() };
+    let mut rows = vec![u32::MAX; possible as usize];
     for number in &mut shown {
         let row = &mut rows[*number as usize];
         if *row == u32::MAX {

@@ -51,7 +51,8 @@ fn whole_numbers(array: ArrayView2<'_, impl Number>) -> Option<(Entries, Scale)>
         let values = Some(high - low + 1.0)
             .filter(|values| (1.0..1e6).contains(values) && low.fract() == 0.0 && low.abs() < 1e15)?;
         let append = |first: usize, rater: usize, numbers: &mut [u32]| {
-            let (base, mut valid) = (values as u32 + 1, true);
+            let base = values as u32 + 1;
+            let mut valid = true;
             let cells = array.column(rater).slice_axis_move(Axis(0), (first..first + numbers.len()).into());
             ArrayViewMut1::from(numbers).zip_mut_with(&cells, |number, x| {
                 let x = x.float();
@@ -117,10 +118,13 @@ fn any_numbers(array: ArrayView2<'_, impl Number>) -> (Entries, Scale) {
         ..Entries::default()
     };
 
-    let (mut values, mut raters, mut start) = (&mut entries.values[..], &mut entries.raters[..], 0);
+    let mut values = &mut entries.values[..];
+    let mut raters = &mut entries.raters[..];
+    let mut start = 0;
     let mut tasks = Vec::new();
     for (ends, &count) in entries.offsets[1..].chunks_mut(rows_per_task).zip(&counts) {
-        let (values, raters) = (values.split_off_mut(..count), raters.split_off_mut(..count));
+        let values = values.split_off_mut(..count);
+        let raters = raters.split_off_mut(..count);
         tasks.push(Block {
             start,
             ends,
@@ -158,7 +162,8 @@ impl Block<'_> {
     /// A small cache catches most repeats, and the rest are merged by sorting.
     fn fill(&mut self, rows: &ArrayView2<'_, impl Number>) -> Vec<f64> {
         let mut cache = [(f64::NAN.to_bits(), 0u32); 256];
-        let (mut numbers, mut next) = (vec![f64::NAN], 0);
+        let mut numbers = vec![f64::NAN];
+        let mut next = 0;
         for (row, end) in rows.rows().into_iter().zip(self.ends.iter_mut()) {
             for (rater, number) in (0..).zip(row.iter().map(|x| x.float())) {
                 let bits = number.to_bits();

@@ -230,7 +230,8 @@ impl Ratings {
     /// Returns the given units, each with a new frequency, on the same scale and without clusters.
     pub fn of_units(&self, units: impl IntoIterator<Item = (usize, u64)>) -> Self {
         let mut entries = Entries { offsets: vec![0], ..Entries::default() };
-        let (mut kept, mut frequencies) = (Vec::new(), Vec::new());
+        let mut kept = Vec::new();
+        let mut frequencies = Vec::new();
         for (index, frequency) in units {
             let unit = self.unit(index);
             entries.values.extend(unit.values);
@@ -240,7 +241,8 @@ impl Ratings {
             kept.push(index as u32);
             frequencies.push(frequency);
         }
-        let (units, raters) = (self.unit_names().subset(&kept), self.rater_names().cloned());
+        let units = self.unit_names().subset(&kept);
+        let raters = self.rater_names().cloned();
         let design = Design { units, raters, frequencies: Some(frequencies.into()), clusters: None };
         Self::new(entries, self.0.scale.clone(), design, Vec::new())
     }

@@ -50,9 +50,8 @@ impl Scale {
         };
         // A number's position takes the place of its last bits, since single words sort fastest.
         let positions = numbers.len().next_power_of_two() as u64 - 1;
-        let (mut sorted, number) = (Vec::with_capacity(numbers.len()), |entry: u64| {
-            numbers[(entry & positions) as usize].float() + 0.0
-        });
+        let mut sorted = Vec::with_capacity(numbers.len());
+        let number = |entry: u64| numbers[(entry & positions) as usize].float() + 0.0;
         sorted.extend(
             numbers
                 .iter()
@@ -66,7 +65,8 @@ impl Scale {
         distinct.par_chunks_mut(PARALLEL).zip(sorted.par_chunks(PARALLEL)).for_each(|(numbers, entries)| {
             numbers.iter_mut().zip(entries).for_each(|(slot, &entry)| *slot = number(entry));
         });
-        let (mut start, mut indices) = (0, vec![u32::MAX; numbers.len()]);
+        let mut start = 0;
+        let mut indices = vec![u32::MAX; numbers.len()];
         for near in sorted.chunk_by_mut(|a, b| a | positions == b | positions) {
             let distinct = &mut distinct[start..start + near.len()];
             if !distinct.is_sorted() {
@@ -75,7 +75,8 @@ impl Scale {
             }
             start += near.len();
         }
-        let (mut count, mut previous) = (0, f64::NAN);
+        let mut count = 0;
+        let mut previous = f64::NAN;
         for (position, entry) in sorted.into_iter().enumerate() {
             count += usize::from(distinct[position] != previous);
             previous = distinct[position];
@@ -123,8 +124,9 @@ impl Scale {
         fn pick<T: Clone>(items: &[T], kept: &[u32]) -> Vec<T> {
             kept.iter().filter_map(|&value| items.get(value as usize).cloned()).collect()
         }
-        let (labels, numbers, sets) =
-            (pick(&self.labels, kept), pick(&self.numbers, kept), pick(&self.sets, kept));
+        let labels = pick(&self.labels, kept);
+        let numbers = pick(&self.numbers, kept);
+        let sets = pick(&self.sets, kept);
         Self { labels, numbers, sets, declared: self.declared }
     }
 

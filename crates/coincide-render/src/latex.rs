@@ -128,7 +128,8 @@ fn minus_signs(number: &str) -> String {
 }
 
 fn escape(text: &str) -> String {
-    let (mut escaped, mut run) = (String::new(), 0);
+    let mut escaped = String::new();
+    let mut run = 0;
     for c in escape_controls(text).chars() {
         run = if c == ' ' { 0 } else { run + if c.len_utf8() > 2 { WORD / 2 } else { 1 } };
         if run > 2 * WORD || (run > WORD && !c.is_ascii_alphanumeric() && c != '-') {

@@ -111,7 +111,8 @@ fn shortened(label: &str, most: usize) -> String {
 }
 
 fn row_label(label: &str, y: f64) -> Markup {
-    let (wide, narrow) = (shortened(label, 34), shortened(label, 23));
+    let wide = shortened(label, 34);
+    let narrow = shortened(label, 23);
     html! {
         text x=(percent(LEFT - 1.5)) y=(y + 4.0) text-anchor="end" {
             @if wide == narrow { (wide) } @else { tspan.wide { (wide) } tspan.narrow { (narrow) } }
@@ -130,11 +131,13 @@ fn intervals(rows: &[Estimate], bands: &[Band]) -> Markup {
     if !bands.is_empty() {
         axis.high = 1.015;
     }
-    let (top, bottom) = (20.0, 22.0 + ROW * rows.len() as f64);
+    let top = 20.0;
+    let bottom = 22.0 + ROW * rows.len() as f64;
     let ends = bands.iter().skip(1).map(|band| band.from).chain([axis.high]);
     html! {
         @for (index, (band, end)) in bands.iter().zip(ends).enumerate() {
-            @let (start, end) = (axis.at(band.from), axis.at(end));
+            @let start = axis.at(band.from);
+            @let end = axis.at(end);
             rect.c2 x=(percent(start)) y=(top) width=(percent(end - start)) height=(bottom - top) fill="currentColor" opacity=(0.13 * index as f64) {}
             // A narrow band's name leans away from its neighbour's.
             @let (x, anchor) = if index + 1 == bands.len() { (start + 0.6, "start") } else { (end - 0.6, "end") };
@@ -167,7 +170,8 @@ fn heat_map(labels: &[String], rows: &[Vec<f64>]) -> Markup {
             text.soft x=(percent(LEFT + width * (row as f64 + 0.5))) y="14" text-anchor="middle" { (shortened(label, (width * 0.7).max(3.0) as usize)) }
             (row_label(label, y + 13.0))
             @for (column, &cell) in counts.iter().enumerate() {
-                @let (x, share) = (LEFT + width * column as f64, cell / counts.iter().sum::<f64>().max(f64::MIN_POSITIVE));
+                @let x = LEFT + width * column as f64;
+                @let share = cell / counts.iter().sum::<f64>().max(f64::MIN_POSITIVE);
                 rect.ink x=(percent(x)) y=(y) width=(percent(width - 0.3)) height="26" fill="currentColor" opacity=(format!("{:.2}", 0.05 + 0.95 * share)) {}
                 @if cell > 0.0 { text.strong[share > 0.65] x=(percent(x + width / 2.0)) y=(y + 17.0) text-anchor="middle" { (count(cell)) } }
             }
@@ -178,7 +182,8 @@ fn heat_map(labels: &[String], rows: &[Vec<f64>]) -> Markup {
 fn shares(parts: &[String], rows: &[(String, Vec<f64>)]) -> Markup {
     html! {
         @for (row, (label, amounts)) in rows.iter().enumerate() {
-            @let (y, total) = (ROW * row as f64, amounts.iter().sum::<f64>().max(f64::MIN_POSITIVE));
+            @let y = ROW * row as f64;
+            @let total = amounts.iter().sum::<f64>().max(f64::MIN_POSITIVE);
             (row_label(label, y + 9.0))
             @for (index, (part, &amount)) in parts.iter().zip(amounts).enumerate().filter(|(_, part)| *part.1 > 0.0) {
                 @let start = LEFT + (RIGHT - LEFT) * amounts[..index].iter().sum::<f64>() / total;
@@ -192,11 +197,13 @@ fn shares(parts: &[String], rows: &[(String, Vec<f64>)]) -> Markup {
 
 fn histogram((low, high): (f64, f64), counts: &[u64], marks: &[(String, f64)]) -> Markup {
     let axis = Axis::covering([low, high].into_iter().chain(marks.iter().map(|mark| mark.1)), 4.0, 96.0);
-    let (most, step) = (counts.iter().copied().fold(1, u64::max) as f64, (high - low) / counts.len() as f64);
+    let most = counts.iter().copied().fold(1, u64::max) as f64;
+    let step = (high - low) / counts.len() as f64;
     html! {
         (axis.grid(20.0, 148.0))
         @for (bin, &count) in counts.iter().enumerate() {
-            @let (start, height) = (axis.at(low + step * bin as f64), (120.0 * count as f64 / most).round());
+            @let start = axis.at(low + step * bin as f64);
+            @let height = (120.0 * count as f64 / most).round();
             rect.ink x=(percent(start)) y=(148.0 - height) width=(percent(0.92 * (axis.at(low + step) - axis.at(low)))) height=(height) fill="currentColor" opacity="0.7" {}
         }
         @for (label, at) in marks {
@@ -212,7 +219,8 @@ fn frame(
     points: impl Iterator<Item = (f64, f64)> + Clone,
     levels: &[f64],
 ) -> (Axis, Axis, Markup) {
-    let (top, bottom) = (24.0, HEIGHT - 40.0);
+    let top = 24.0;
+    let bottom = HEIGHT - 40.0;
     let x = Axis::covering(points.clone().map(|point| point.0), 11.0, RIGHT);
     let y = Axis::covering(points.map(|point| point.1).chain(levels.iter().copied()), bottom, top);
     let drawing = html! {

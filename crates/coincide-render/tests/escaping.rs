@@ -23,7 +23,9 @@ fn document() -> Document {
 #[test]
 fn no_format_lets_markup_or_control_characters_through() {
     let document = document();
-    let (html, markdown, latex) = (document.to_html(), document.to_markdown(), document.to_latex());
+    let html = document.to_html();
+    let markdown = document.to_markdown();
+    let latex = document.to_latex();
     for output in [&html, &markdown, &latex, &document.to_text(Terminal::default())] {
         assert!(!output.contains('\u{1b}') && !output.contains("31m\nnext"), "{output}");
     }

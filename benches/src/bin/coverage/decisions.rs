@@ -80,8 +80,8 @@ pub fn study(sets: u64) -> Result<()> {
 }
 
 fn plans(sets: u64) -> Result<()> {
-    let (above, width) =
-        (|x| Goal { above: Some(x), ..Goal::default() }, |x| Goal { width: Some(x), ..Goal::default() });
+    let above = |x| Goal { above: Some(x), ..Goal::default() };
+    let width = |x| Goal { width: Some(x), ..Goal::default() };
     let plans = [
         ("bin50", "alpha", above(0.667)),
         ("bin10", "alpha", Goal { probability: 0.9, ..above(0.667) }),
@@ -94,7 +94,8 @@ fn plans(sets: u64) -> Result<()> {
     ];
     println!("\n| Data | Coefficient | Goal | Units | Stated | Reached |\n|---|---|---|--:|--:|--:|");
     for (name, coefficient, goal) in plans {
-        let (design, options) = (process(name), naming(coefficient)?);
+        let design = process(name);
+        let options = naming(coefficient)?;
         let units = coincide::plan(Basis::Design(&design), &goal, &options)?.units.context("no plan")?;
         let meets = |data: &Dataset, _| {
             let row = coincide::estimate(data, &options)?.rows.remove(0);

@@ -47,7 +47,8 @@ pub fn main(sets: u64) -> Result<()> {
         UNITS.map(|units| units.to_string()).join(" | "),
         "--:|".repeat(UNITS.len())
     );
-    let (options, mut all) = (naming("alpha")?, Vec::new());
+    let options = naming("alpha")?;
+    let mut all = Vec::new();
     for name in PROCESSES.split(' ') {
         print!("| {name} |");
         for units in UNITS {
@@ -71,7 +72,8 @@ pub fn main(sets: u64) -> Result<()> {
 /// Returns each coefficient's value in the population: by its formula for an intraclass correlation
 /// of random raters, or else from one very large study.
 fn truths(design: &Design, rater_spread: f64, options: &Options) -> Result<Vec<Option<f64>>> {
-    let (r, raters) = (design.reliability.unwrap_or_default(), rater_spread * rater_spread);
+    let r = design.reliability.unwrap_or_default();
+    let raters = rater_spread * rater_spread;
     let exact = |name: String| match name.split(':').next() {
         Some("icc1" | "icc2") => Some(r / (1.0 + raters)),
         Some("icc3") => Some(r),
@@ -116,7 +118,9 @@ fn rows(
 const HEADER: &str = "| Coefficient | Data | Cells | Mean | Worst |\n|---|---|--:|--:|--:|";
 
 pub fn others(sets: u64) -> Result<()> {
-    let (raters, units, some) = (&[2, 3, 6], &[10, 30, 100], &[0.2, 0.5, 0.9]);
+    let raters = &[2, 3, 6];
+    let units = &[10, 30, 100];
+    let some = &[0.2, 0.5, 0.9];
     let biased = |designs, bias: f64| across(designs, &[0.0, bias], |design, bias| design.bias = bias);
     println!("{HEADER}");
     let nominal = biased(grid("bin50 bin10 nom5", raters, some, &[0.0, 0.25]), 0.1);

@@ -8,7 +8,8 @@ pub fn study(sets: u64) -> Result<()> {
     let designs = vec![process("outliers")];
     let designs = across(designs, &[10, 20, 30, 50, 100, 300], |design, units| design.units = units);
     let designs = across(designs, &[2, 4, 8], |design, raters| design.raters = raters);
-    let designs = across(designs, &[0.3, 0.667, 0.85, 0.95], |design, alpha| design.reliability = Some(alpha));
+    let designs =
+        across(designs, &[0.3, 0.667, 0.85, 0.95], |design, alpha| design.reliability = Some(alpha));
     let options = naming("alpha")?;
     let mut cells = Vec::new();
     for design in designs {

@@ -107,10 +107,8 @@ fn render_repeats_every_format_and_table_without_the_data() {
             .into_iter()
             .chain(tables.split_whitespace().map(|table| format!("--format csv --table {table}")))
         {
-            let (direct, again) = (
-                run(folder.path(), &format!("{name} --example sparse_many {options}")),
-                run(folder.path(), &format!("render saved.json {options}")),
-            );
+            let direct = run(folder.path(), &format!("{name} --example sparse_many {options}"));
+            let again = run(folder.path(), &format!("render saved.json {options}"));
             assert!(
                 direct.status == 0 && direct.output == again.output,
                 "{name} {options}: {}",

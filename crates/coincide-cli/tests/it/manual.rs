@@ -10,8 +10,9 @@ fn root() -> std::path::PathBuf {
 }
 
 fn check(page: &Path) -> usize {
-    let (text, folder, mut commands) =
-        (std::fs::read_to_string(page).unwrap(), tempfile::tempdir().unwrap(), 0);
+    let text = std::fs::read_to_string(page).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let mut commands = 0;
     for block in text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap()) {
         for step in block.split("\n$ ").skip(1) {
             let step = step.replace("\\\n", "");

@@ -155,7 +155,8 @@ impl Frame<'_> {
         columns: &[usize],
         codes: &[u32],
     ) -> Result<(Gathered, Vec<u64>)> {
-        let (mut all, mut frequencies) = (Gathered::default(), Vec::new());
+        let mut all = Gathered::default();
+        let mut frequencies = Vec::new();
         all.entries.offsets.push(0);
         let rows = rows.iter().flat_map(|&unit| self.units.get(unit)).map(|&row| row as usize);
         // The row of totals has no category.

@@ -184,7 +184,8 @@ impl Bins {
             counts
         };
         let mut places: Vec<Vec<u32>> = keys.of_row.par_chunks(run).map(count).collect();
-        let (mut offsets, mut end) = (vec![0; keys.count() + 1], 0);
+        let mut offsets = vec![0; keys.count() + 1];
+        let mut end = 0;
         for (bin, offset) in offsets[1..].iter_mut().enumerate() {
             places.iter_mut().for_each(|places| (places[bin], end) = (end, end + places[bin]));
             *offset = end;

@@ -37,7 +37,8 @@ impl Frame<'_> {
             let gather =
                 |(task, units)| self.gather_some(units, (16 * round + task) * UNITS_PER_TASK, columns, coded);
             for part in units.par_chunks(UNITS_PER_TASK).enumerate().map(gather).collect::<Vec<_>>() {
-                let (mut part, start) = (part?, all.entries.values.len() as u32);
+                let mut part = part?;
+                let start = all.entries.values.len() as u32;
                 all.entries.offsets.extend(part.entries.offsets.iter().map(|end| start + end));
                 all.entries.values.append(&mut part.entries.values);
                 all.entries.raters.append(&mut part.entries.raters);
@@ -61,8 +62,10 @@ impl Frame<'_> {
         let raters: Vec<u32> = columns.iter().map(|&column| self.raters.ids[column]).collect();
         raters.is_sorted_by(|a, b| a < b).then_some(())?;
         let append = |first: usize, position: usize, numbers: &mut [u32]| {
-            let (cells, codes) = (self.table.columns[columns[position]].cells(), coded.of_column(position));
-            let (base, mut present) = (coded.values as u32 + 1, true);
+            let cells = self.table.columns[columns[position]].cells();
+            let codes = coded.of_column(position);
+            let base = coded.values as u32 + 1;
+            let mut present = true;
             for (number, &unit) in numbers.iter_mut().zip(&units[first..]) {
                 let token = cells[unit as usize];
                 // The codes of a missing and of an invalid cell both give 0.
@@ -87,7 +90,10 @@ impl Frame<'_> {
     ) -> Result<Gathered, Repeat> {
         let table = self.table;
         let codes: Vec<&[u32]> = (0..columns.len()).map(|position| coded.of_column(position)).collect();
-        let (mut rows, mut raters, mut tokens, mut cells) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut raters = Vec::new();
+        let mut tokens = Vec::new();
+        let mut cells = Vec::new();
         let mut part = Gathered::default();
         let batch = (CELLS_PER_BATCH / columns.len().max(1)).max(1);
         for (first, units) in (first..).step_by(batch).zip(units.chunks(batch)) {

@@ -32,7 +32,8 @@ pub(super) fn parse(mut text: Text<impl Read + Send>, options: &ReadOptions) -> 
         if text.ended && !text.buffer.is_empty() && !text.buffer.ends_with('\n') {
             text.buffer.push('\n');
         }
-        let (block, mut lines) = (std::mem::take(&mut text.buffer), text.lines);
+        let block = std::mem::take(&mut text.buffer);
+        let mut lines = text.lines;
         let mut parse = || parse_block(&block, dialect, &mut table, &mut lines);
         let consumed = if text.ended { parse() } else { rayon::join(parse, || text.read_ahead()).0 }?;
         (text.buffer, text.lines) = (block, lines);
@@ -66,7 +67,8 @@ fn parse_block(block: &str, dialect: Dialect, table: &mut Table, lines: &mut u32
         );
     }
     cuts.dedup();
-    let (mut consumed, last) = (0, cuts[cuts.len() - 1]);
+    let mut consumed = 0;
+    let last = cuts[cuts.len() - 1];
     // The first piece goes alone, so that the others find the columns and their usual tokens.
     let first = if table.rows == 0 { cuts.len().min(2) } else { 1 };
     for cuts in [&cuts[..first], &cuts[first - 1..]] {
@@ -139,7 +141,8 @@ impl Piece {
             _ => memchr(b'"', text.as_bytes()).unwrap_or(usize::MAX),
         };
         while let Some(length) = memchr2(b'\n', b'\r', &text.as_bytes()[piece.consumed..]) {
-            let (rest, line) = (&text[piece.consumed..], piece.lines + 1);
+            let rest = &text[piece.consumed..];
+            let line = piece.lines + 1;
             let mut taken = length + 1;
             let pushed = if piece.consumed + length < next_quote {
                 piece.lines += 1;
@@ -177,7 +180,8 @@ impl Piece {
 
     #[inline]
     fn push_row<'a>(&mut self, fields: impl Iterator<Item = &'a str>) -> Result<()> {
-        let (table, mut width) = (&mut self.table, 0);
+        let table = &mut self.table;
+        let mut width = 0;
         for field in fields {
             if width == table.columns.len() {
                 table.widen(width + 1, EMPTY)?;
@@ -214,7 +218,9 @@ impl QuotedRows {
 
     /// Returns the length and fields of the first row, or `None` if the text ends inside its quotes.
     fn read(&mut self, text: &str) -> Result<Option<(usize, impl Iterator<Item = &str> + use<'_>)>> {
-        let (mut taken, mut written, mut fields) = (0, 0, 0);
+        let mut taken = 0;
+        let mut written = 0;
+        let mut fields = 0;
         self.reader.reset();
         loop {
             let (result, input, output, ends) = self.reader.read_record(

@@ -54,12 +54,14 @@ fn scan<const N: usize>(
 impl<'a> Grid<'a> {
     /// Splits whole lines into the cells of `columns`.
     pub fn split(text: &'a str, delimiter: u8, columns: &[Column]) -> Option<Self> {
-        let (bytes, width) = (text.as_bytes(), columns.len());
+        let bytes = text.as_bytes();
+        let width = columns.len();
         (width > 0 && delimiter != b' ' && delimiter != 0 && text.ends_with('\n')).then_some(())?;
         let rows = memchr::memchr_iter(b'\n', bytes).count();
         let mut starts = Vec::with_capacity(bytes.len().min(rows * width) + 1);
         starts.push(0);
-        let (wrapped, mut escapes) = (memchr::memchr2(b'"', b'\r', bytes).is_some(), false);
+        let wrapped = memchr::memchr2(b'"', b'\r', bytes).is_some();
+        let mut escapes = false;
         if wrapped {
             let mut quoted = false;
             scan(bytes, [delimiter, b'\n', b'\r', b'"'], |at| {

@@ -28,7 +28,8 @@ pub(super) fn apply(table: &mut Table, condition: &str, notes: &mut Vec<Note>) -
     let counts = column.counts();
     let tokens = || (0..counts.len() as u32).map(|token| column.token(token));
     // The closest kind of match wins, so that the id 1.1 does not also select 1.10.
-    let (value, number) = (value.trim(), loosely(Token::Text(value.trim())));
+    let value = value.trim();
+    let number = loosely(Token::Text(value));
     let tests: [&dyn Fn(Token<'_>) -> bool; 3] =
         [&|token| token.text() == value, &|token| fold(&token.text()) == fold(value), &|token| {
             number.is_some() && loosely(token) == number

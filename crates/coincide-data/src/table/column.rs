@@ -400,7 +400,8 @@ impl Column {
     }
 
     fn merge_repeats(&mut self) {
-        let (mut merged, mut tokens) = (Self::default(), vec![UNKNOWN; self.text.len()]);
+        let mut merged = Self::default();
+        let mut tokens = vec![UNKNOWN; self.text.len()];
         tokens[..2].copy_from_slice(&[EMPTY, ABSENT]);
         for (first, tokens) in
             (0u32..).step_by(8 * TOKENS_PER_TASK).zip(tokens.chunks_mut(8 * TOKENS_PER_TASK))
@@ -412,7 +413,8 @@ impl Column {
                 });
             }
             for (token, old) in tokens.iter_mut().zip(first..).filter(|(token, _)| **token == UNKNOWN) {
-                let (text, index) = (self.text.get(old), merged.index.get_or_insert_default());
+                let text = self.text.get(old);
+                let index = merged.index.get_or_insert_default();
                 *token = if text.is_empty() { EMPTY } else { index.intern(&mut merged.text, text) };
             }
         }

@@ -143,7 +143,8 @@ impl Index {
                 *id = if text(row).is_empty() { EMPTY } else { find(self.key(text(row)), row) };
             }
         } else {
-            let (mut keys, mut guesses) = ([(0, 0); BATCH], [None; BATCH]);
+            let mut keys = [(0, 0); BATCH];
+            let mut guesses = [None; BATCH];
             for (first, ids) in (0..).step_by(BATCH).zip(ids.chunks_mut(BATCH)) {
                 keys.iter_mut()
                     .zip(first..first + ids.len())

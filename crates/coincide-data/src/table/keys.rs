@@ -28,7 +28,8 @@ impl Keys {
         let first = *ids.first()?;
         let (of_row, mut next): (Vec<u32>, _) = (ids.iter().map(|id| id.wrapping_sub(first)).collect(), 0);
         let count = of_row.iter().max().map(|&last| last as usize + 1).filter(|&count| count <= ids.len())?;
-        let (mut first_rows, mut ordered) = (vec![0; count + 1], true);
+        let mut first_rows = vec![0; count + 1];
+        let mut ordered = true;
         for (row, &key) in (0..).zip(&of_row) {
             first_rows[next as usize] = row;
             ordered &= key <= next;

@@ -36,7 +36,9 @@ impl<T: PartialEq> Runs<T> {
         let mut starts: Vec<usize> =
             self.iter().map(|run| run.0).chain(removed.iter().map(|row| row + 1)).collect();
         starts.sort();
-        let (mut runs, mut before, mut current) = (Self::default(), 0, 0);
+        let mut runs = Self::default();
+        let mut before = 0;
+        let mut current = 0;
         for row in starts {
             before += removed[before..].iter().take_while(|&&gone| gone < row).count();
             current += self.0[current..].iter().take_while(|run| run.0 <= row).count();

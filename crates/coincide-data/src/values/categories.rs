@@ -30,7 +30,8 @@ impl Categories {
             by_number.clear();
             numbers.fill(None);
         }
-        let (mut exact, mut folded) = (HashMap::default(), HashMap::default());
+        let mut exact = HashMap::default();
+        let mut folded = HashMap::default();
         let faulty = |problem: String| {
             Err(Error::new(ErrorKind::Options, problem)
                 .help(message!("list each value once in ", ["categories"])))

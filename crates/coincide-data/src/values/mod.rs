@@ -168,7 +168,8 @@ fn declared_values(
     level: Option<Level>,
     notes: &mut Vec<Note>,
 ) -> Draft {
-    let (mut codes, mut respelled) = (vec![MISSING; cells.counts.len()], Vec::new());
+    let mut codes = vec![MISSING; cells.counts.len()];
+    let mut respelled = Vec::new();
     for index in cells.rated() {
         let code = match cells.is_word(index) {
             true => categories.of_text(&cells.label(index)),
@@ -190,7 +191,8 @@ fn declared_values(
 }
 
 fn labels(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<Note>) -> Result<Draft> {
-    let (mut spellings, mut counts) = (Interner::default(), Vec::new());
+    let mut spellings = Interner::default();
+    let mut counts = Vec::new();
     let mut codes = vec![MISSING; cells.counts.len()];
     for index in cells.rated() {
         codes[index] = spellings.intern(&cells.label(index));

@@ -29,7 +29,8 @@ fn members<'a>(text: &'a str, separator: Option<&str>) -> Vec<Cow<'a, str>> {
 }
 
 pub(super) fn code(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<Note>) -> Result<Draft> {
-    let (mut labels, mut counts) = (Interner::default(), Vec::new());
+    let mut labels = Interner::default();
+    let mut counts = Vec::new();
     let mut of_token = Vec::new();
     for index in cells.rated() {
         let mut set = Vec::new();

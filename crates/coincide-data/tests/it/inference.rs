@@ -154,10 +154,8 @@ fn doubtful_tables_are_asked_about() {
         let error = read(text, settings).expect_err(text).to_string();
         assert!(error.contains(says), "{error}");
     }
-    let (first, second) = (
-        ",text,label\n0,one post,1\n1,another,2\n2,a third,3\n",
-        ",text,label\n0,a third,3\n1,one post,1\n2,another,2\n",
-    );
+    let first = ",text,label\n0,one post,1\n1,another,2\n2,a third,3\n";
+    let second = ",text,label\n0,a third,3\n1,one post,1\n2,another,2\n";
     assert!(
         files([first, second], "value-col = 'label'")
             .unwrap_err()
@@ -230,7 +228,8 @@ fn a_rater_whose_few_units_lie_outside_the_sample_is_kept() {
 #[test]
 fn a_variable_with_one_disagreement_outside_the_sample_is_kept() {
     let row = |row: usize| {
-        let (unit, rater) = (row / 3, row % 3);
+        let unit = row / 3;
+        let rater = row % 3;
         format!(
             "{unit},r{rater},site{},{},{}\n",
             unit % 7,

@@ -30,7 +30,8 @@ fn read(bytes: impl AsRef<[u8]>, settings: &str) -> Result<Dataset, Error> {
 fn cells(ratings: &Ratings) -> BTreeSet<String> {
     let raters = ratings.rater_names().unwrap();
     let of_unit = |index: usize| {
-        let (unit, name) = (ratings.unit(index), ratings.unit_names().get(index));
+        let unit = ratings.unit(index);
+        let name = ratings.unit_names().get(index);
         let cell = move |(&rater, &value): (&u32, &u32)| {
             format!("{name} {} {}", raters.get(rater as usize), ratings.scale().label(value as usize))
         };

@@ -32,7 +32,8 @@ proptest! {
 
     #[test]
     fn every_layout_and_format_gives_the_same_ratings(units in any_units()) {
-        let (raters, id) = (&RATERS[..units[0].len()], |unit: usize| format!("u{unit}"));
+        let raters = &RATERS[..units[0].len()];
+        let id = |unit: usize| format!("u{unit}");
         let all = || (0..units.len()).flat_map(|unit| (0..raters.len()).map(move |rater| (unit, rater)));
         let rated = || all().filter(|&(unit, rater)| !units[unit][rater].is_empty());
         let wanted: BTreeSet<String> = rated().map(|(u, r)| format!("{} {} {}", id(u), raters[r], units[u][r])).collect();
