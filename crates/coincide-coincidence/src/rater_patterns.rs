@@ -18,9 +18,11 @@ impl RaterPatterns {
     pub(crate) fn new(ratings: &Ratings) -> Option<Self> {
         let raters = ratings.rater_names()?.len();
         let bits = bits_for(ratings.scale().len() as u64);
+        // Each rater has a digit of the key, which is 0 without a rating.
+        let places: Vec<u128> = (0..raters.min(KEY_BITS / bits)).map(|rater| 1 << (rater * bits)).collect();
         let key = |unit: Unit<'_>| {
             let placed = unit.raters.iter().zip(unit.values);
-            placed.map(|(&rater, &value)| u128::from(value + 1) << (rater as usize * bits)).sum()
+            placed.map(|(&rater, &value)| u128::from(value + 1) * places[rater as usize]).sum()
         };
         let fits = raters * bits <= KEY_BITS && !is_continuous(ratings);
         let collapsed = if fits { Collapsed::by(ratings, key) } else { Collapsed::not(ratings) };

@@ -152,6 +152,8 @@ fn damaged(format: &str, cause: impl std::fmt::Display) -> Error {
 /// Counts line ends of any kind.
 fn line_breaks(text: &str) -> u32 {
     let bytes = text.as_bytes();
-    let bare_returns = text.match_indices('\r').filter(|(at, _)| bytes.get(at + 1) != Some(&b'\n')).count();
-    (bytes.iter().filter(|&&byte| byte == b'\n').count() + bare_returns) as u32
+    let ends = bytes.iter().filter(|&&byte| byte == b'\n' || byte == b'\r').count();
+    let has_return = bytes.contains(&b'\r');
+    let pairs = if has_return { text.matches("\r\n").count() } else { 0 };
+    (ends - pairs) as u32
 }

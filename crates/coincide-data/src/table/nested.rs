@@ -17,12 +17,21 @@ use crate::{Column, Error, ErrorKind, Result, Table};
 pub(crate) struct KeyedRows {
     pub table: Table,
     columns: HashMap<String, usize>,
+    /// The column of the latest key.
+    latest: usize,
 }
 
 impl KeyedRows {
     /// Returns the column for a key of the current row, ready for one cell.
     pub fn column(&mut self, key: &str) -> Result<&mut Column> {
-        let index = self.columns.get(key).copied().unwrap_or(self.columns.len());
+        // Records nearly always list their keys in one order, which spares the lookup.
+        let following = if self.latest + 1 < self.columns.len() { self.latest + 1 } else { 0 };
+        let index = if self.table.names.get(following).is_some_and(|name| name == key) {
+            following
+        } else {
+            self.columns.get(key).copied().unwrap_or(self.columns.len())
+        };
+        self.latest = index;
         if index == self.columns.len() {
             self.table.widen(index + 1, ABSENT)?;
             self.table.names.push(key.to_owned());
