@@ -2,6 +2,7 @@
 
 use coincide_ratings::{Ratings, Unit};
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use rayon::prelude::*;
 
 /// The size of the key that stands for a unit.
@@ -12,6 +13,8 @@ const TRIAL: usize = 1 << 14;
 const MOST_DIFFERING: usize = TRIAL / 100 * 98;
 /// With fewer units than this, the trial would cost much of what it could save.
 const FEWEST_FOR_TRIAL: usize = 4 * TRIAL;
+/// Large data start with a hash table of this size. In one that is nearly full, lookups often hit a wrong key.
+const ROOM_FOR_PATTERNS: usize = 1 << 13;
 
 /// The distinct units of some ratings, in the order of their keys, so that the order of the rows
 /// does not matter.
@@ -80,7 +83,8 @@ impl Collapsed {
         // shared out has no effect.
         let per_thread = count.div_ceil(rayon::current_num_threads()).max(TRIAL);
         let tally = |(part, numbers): (usize, &mut [u32])| {
-            let mut number_of = HashMap::<u128, u32>::default();
+            let room = if numbers.len() >= FEWEST_FOR_TRIAL { ROOM_FOR_PATTERNS } else { 0 };
+            let mut number_of = HashMap::<u128, u32>::with_capacity_and_hasher(room, RandomState::default());
             let mut found = Vec::<Pattern>::new();
             for (item, number) in (part * per_thread..).zip(numbers) {
                 let unit = unit_of_item(item);
