@@ -1,5 +1,7 @@
 //! The sums that the likelihood depends on. Units of one size share their covariance, so they are summed once.
 
+use ndarray::Array2;
+
 /// A score, and how many of a unit's raters gave it.
 #[derive(Clone, Copy)]
 pub(super) struct Score {
@@ -55,19 +57,15 @@ pub(super) struct DesignBuilder {
     design: Design,
     /// The first score, which is taken from all.
     origin: Option<f64>,
-    /// The units of the latest class that each two raters share, as a triangle.
-    shared: Vec<f64>,
-}
-
-fn triangle(later: u32, earlier: u32) -> usize {
-    later as usize * (later as usize + 1) / 2 + earlier as usize
+    /// The units of the latest class that each two raters share, at `[earlier, later]`.
+    shared: Array2<f64>,
 }
 
 impl DesignBuilder {
     pub fn new(raters: usize) -> Self {
         let design =
             Design { classes: Vec::new(), within_squares: 0.0, raters: vec![RaterSums::default(); raters] };
-        Self { design, origin: None, shared: vec![0.0; triangle(raters as u32, 0)] }
+        Self { design, origin: None, shared: Array2::zeros((raters, raters)) }
     }
 
     /// Adds `frequency` units of `size` scores. In the two-way model, `raters` gave them, in order.
@@ -105,21 +103,24 @@ impl DesignBuilder {
             let in_class = &mut class.by_rater[rater as usize];
             in_class.units += frequency;
             in_class.means += frequency * mean;
-            for &earlier in &raters[..=index] {
-                let shared = &mut self.shared[triangle(rater, earlier)];
-                if *shared == 0.0 {
-                    class.shared.push(SharedUnits { earlier, later: rater, units: 0.0 });
-                }
-                *shared += frequency;
+            for &later in &raters[index..] {
+                self.shared[[rater as usize, later as usize]] += frequency;
             }
         }
     }
 
+    /// Moves the shared units into the latest class, as a list without the zeros.
     fn close_class(&mut self) {
         let Some(class) = self.design.classes.last_mut() else { return };
-        class.shared.sort_unstable_by_key(|pair| (pair.earlier, pair.later));
-        for pair in &mut class.shared {
-            pair.units = std::mem::take(&mut self.shared[triangle(pair.later, pair.earlier)]);
+        let raters = 0..class.by_rater.len() as u32;
+        let active: Vec<u32> = raters.filter(|&rater| class.by_rater[rater as usize].units > 0.0).collect();
+        for (index, &earlier) in active.iter().enumerate() {
+            for &later in &active[index..] {
+                let units = std::mem::take(&mut self.shared[[earlier as usize, later as usize]]);
+                if units > 0.0 {
+                    class.shared.push(SharedUnits { earlier, later, units });
+                }
+            }
         }
     }
 
