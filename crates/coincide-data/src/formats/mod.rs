@@ -61,15 +61,19 @@ fn parse(mut stream: Box<dyn Read + Send + '_>, options: &ReadOptions, unpacked:
         Err(Error::new(ErrorKind::Format, format!("this is {format} file, which is not read"))
             .help(message!("export it as CSV, and declare its missing codes with ", ["missing"])))
     };
+    let is_gzip = magic.starts_with(&[0x1f, 0x8b]) && !unpacked;
+    let is_workbook = matches!(magic[..], [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..]);
+    let is_parquet = matches!(magic[..], [b'P', b'A', b'R', b'1', 0..32, ..]);
     match magic[..] {
         #[cfg(feature = "gzip")]
-        [0x1f, 0x8b, ..] if !unpacked => parse(Box::new(Unpacked::new(stream)), options, true),
+        _ if is_gzip => parse(Box::new(Unpacked::new(stream)), options, true),
         #[cfg(feature = "workbook")]
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => workbook::parse(&whole(stream)?, options),
+        _ if is_workbook => workbook::parse(&whole(stream)?, options),
         #[cfg(feature = "parquet")]
-        [b'P', b'A', b'R', b'1', 0..32, ..] => {
-            Ok(vec![Part::new(Format::Records, parquet::parse(whole(stream)?)?)])
-        }
+        _ if is_parquet => Ok(vec![Part::new(Format::Records, parquet::parse(whole(stream)?)?)]),
+        _ if is_gzip => Err(lacks("gzip")),
+        _ if is_workbook => Err(lacks("workbook")),
+        _ if is_parquet => Err(lacks("parquet")),
         [b'$', b'F', b'L', b'2' | b'3', ..] => unread("an SPSS"),
         [102..=115, 1 | 2, 1, ..] => unread("a Stata"),
         _ if magic.starts_with(b"<stata_dta>") => unread("a Stata"),
