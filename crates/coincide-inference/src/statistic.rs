@@ -55,10 +55,11 @@ pub trait Statistic: Send + Sync {
         Bounds::NONE
     }
 
-    /// Returns how the units were sampled; by default, one by one. Every interval, standard error and
-    /// test follows it.
+    /// Returns how the units were sampled; by default one by one, with each pattern as a listed unit.
+    /// Every interval, standard error and test follows it.
     fn sampling(&self) -> Sampling {
-        Sampling::default()
+        let frequencies = self.frequencies();
+        Sampling::new(frequencies.len(), Some(frequencies.into()), None)
     }
 
     /// Returns the pattern that a unit of [`Statistic::sampling`] shows, as an index into the frequencies.

@@ -69,6 +69,12 @@ impl From<ReplicatesError> for Error {
     }
 }
 
+impl From<strum::ParseError> for Error {
+    fn from(_: strum::ParseError) -> Self {
+        usage("the word names no variant of the enum", "write a variant in lower case with hyphens")
+    }
+}
+
 impl Error {
     /// Writes the whole message with a front end's spelling of the options.
     pub fn spelled(&self, spelling: &dyn Spelling) -> String {

@@ -49,6 +49,7 @@ mod request;
 mod saved;
 mod selection;
 mod simulate;
+mod skipped;
 mod words;
 
 pub use coincide_alpha::Alpha;
@@ -101,7 +102,7 @@ pub mod inference {
     pub use coincide_inference::{
         Bounds, Coefficient, Confidence, ConfidenceError, Difference, Interval, Method, PairBatch,
         PairSample, Parts, Sample, Sampled, Sampling, SamplingUnits, Sides, Statistic, Test, Undefined,
-        intervals, jackknife, tails, weighted,
+        intervals, jackknife, tails, weighted, weighted_mean,
     };
 }
 
@@ -123,12 +124,13 @@ pub mod results {
     pub use crate::alpha::AlphaAudit;
     pub use crate::compare::Comparisons;
     pub use crate::diagnose::Diagnoses;
-    pub use crate::estimate::{Estimates, Skipped};
+    pub use crate::estimate::Estimates;
     pub use crate::input::Input;
     pub use crate::judge::Judgements;
     pub use crate::plan::Plan;
     pub use crate::report::{Chapter, Finding, FindingKind, Headline, Report};
     pub use crate::simulate::{Simulated, Swept};
+    pub use crate::skipped::Skipped;
 }
 
 #[cfg(doctest)]

@@ -5,6 +5,7 @@ use coincide_analysis::{Choice, CoefficientName, Family, Variant, Variants};
 use coincide_data::Level;
 
 use crate::error::{Error, Result, usage};
+use crate::skipped::Skipped;
 
 /// A coefficient, with or without one of its variants. It parses from `NAME` or `NAME:VARIANT`.
 ///
@@ -70,9 +71,12 @@ impl Selection {
         family.level().max(self.variant.map_or(Level::Nominal, Variant::level))
     }
 
+    fn has_name(self, name: CoefficientName) -> bool {
+        self.name.map_or(name.icc_form().is_some(), |own| own == name)
+    }
+
     fn covers(self, Choice { name, variant }: Choice) -> bool {
-        let has_name = self.name.map_or(name.icc_form().is_some(), |own| own == name);
-        has_name && (self.variant.is_none() || self.variant == variant)
+        self.has_name(name) && (self.variant.is_none() || self.variant == variant)
     }
 
     pub(crate) fn rows<'a>(
@@ -82,20 +86,32 @@ impl Selection {
         rows.filter(move |row| self.covers(row.choice()))
     }
 
-    pub(crate) fn sole_row<'a>(self, rows: impl Iterator<Item = &'a Estimate>) -> Result<&'a Estimate> {
-        match self.rows(rows).collect::<Vec<_>>()[..] {
-            [row] => Ok(row),
-            [] => {
-                Err(usage(format!("the result has no row for {self}"), "name the coefficient in the options"))
-            }
-            ref several => Err(usage(
-                format!(
-                    "the result has {} rows for {self}, one for each variable, variant and interval method",
-                    several.len()
-                ),
-                "give the level or the variant, or go through them with rows_of",
-            )),
+    pub(crate) fn sole_row<'a>(
+        self,
+        rows: impl Iterator<Item = &'a Estimate>,
+        mut skipped: impl Iterator<Item = &'a Skipped>,
+    ) -> Result<&'a Estimate> {
+        let rows: Vec<&Estimate> = self.rows(rows).collect();
+        let Some((first, others)) = rows.split_first() else {
+            let problem = format!("the result has no row for {self}");
+            return Err(match skipped.find(|skip| self.has_name(skip.coefficient)) {
+                Some(skip) => usage(format!("{problem}: {}", skip.reason), "check the level and the values"),
+                None => usage(problem, "name the coefficient in the options"),
+            });
+        };
+        if others.is_empty() {
+            return Ok(first);
         }
+        let problem = format!("the result has {} rows for {self}", rows.len());
+        let differs_in_data = |row: &&Estimate| row.variable != first.variable || row.group != first.group;
+        Err(if others.iter().any(differs_in_data) {
+            usage(format!("{problem}, for several variables or groups"), "go through them with rows_of")
+        } else if others.iter().any(|row| row.choice() != first.choice()) {
+            let example = Self { name: Some(first.coefficient), variant: first.variant };
+            usage(format!("{problem}, for several variants"), format!("ask for one, such as {example}"))
+        } else {
+            usage(format!("{problem}, for several interval methods"), "go through them with rows_of")
+        })
     }
 }
 

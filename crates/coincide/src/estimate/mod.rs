@@ -4,7 +4,6 @@ pub(crate) mod cells;
 pub(crate) mod notes;
 pub(crate) mod plots;
 mod show;
-mod skipped;
 
 use coincide_analysis::Fits;
 use coincide_analysis::choices::Breadth;
@@ -18,7 +17,7 @@ use crate::error::Result;
 use crate::input::Input;
 use crate::options::Options;
 use crate::selection::Selection;
-pub use skipped::Skipped;
+use crate::skipped::Skipped;
 
 /// Computes the named coefficients, or else all that fit each variable and its level.
 ///
@@ -63,7 +62,7 @@ impl Estimates {
     /// # Errors
     /// If it has none, or has several, for several variables, variants or interval methods.
     pub fn row(&self, coefficient: impl Into<Selection>) -> Result<&Estimate> {
-        coefficient.into().sole_row(self.rows.iter())
+        coefficient.into().sole_row(self.rows.iter(), self.skipped.iter())
     }
 
     /// Lists the rows of a coefficient.

@@ -6,8 +6,8 @@ use coincide_analysis::{CoefficientName, Variant};
 use coincide_inference::Method;
 use coincide_siblings::Measure;
 
-use super::skipped::Skipped;
 use crate::options::Options;
+use crate::skipped::Skipped;
 use crate::words::coefficients::{group_title, label};
 use crate::words::{self, count, distinct, gathered, grouped, joined, percent};
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::findings::Finding;
 use super::headline::Headline;
 use crate::diagnose::sections::write_values;
-use crate::estimate::Skipped;
+use crate::skipped::Skipped;
 
 /// The report on one variable in one group.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -62,7 +62,8 @@ impl Report {
     /// # Errors
     /// If it has none, or has several, for several variables, variants or interval methods.
     pub fn row(&self, coefficient: impl Into<Selection>) -> Result<&Estimate> {
-        coefficient.into().sole_row(self.estimates())
+        let skipped = self.chapters.iter().flat_map(|chapter| &chapter.skipped);
+        coefficient.into().sole_row(self.estimates(), skipped)
     }
 
     /// Lists the rows of a coefficient.

@@ -52,8 +52,38 @@ fn a_row_is_found_only_where_there_is_exactly_one() {
     let ordinal = Selection::new(CoefficientName::Alpha, Variant::Ordinal).unwrap();
     assert_eq!(table.row(ordinal).unwrap().variant, Some(Variant::Ordinal));
     assert_eq!(table.rows_of(Selection::ICC).count(), 6);
-    assert!(table.row(CoefficientName::Alpha).unwrap_err().to_string().contains("4 rows"));
+    let refusal = table.row(CoefficientName::Alpha).unwrap_err().to_string();
+    assert!(refusal.contains("4 rows") && refusal.contains("such as alpha:nominal"), "{refusal}");
     assert!(table.row(CoefficientName::Cohen).unwrap_err().to_string().contains("no row"));
+}
+
+#[test]
+fn an_absent_or_repeated_row_is_refused_with_its_cause() -> Result<()> {
+    let signed = Dataset::at_level(Ratings::from_rows([[-1, 1], [2, 2], [3, 4]])?, Level::Ratio);
+    let refusal = estimate(&signed, &Options::default())?.row(CoefficientName::Alpha).unwrap_err();
+    assert!(refusal.to_string().contains("negative"), "{refusal}");
+
+    let two_methods = Options { ci: vec![Ci::Auto, "wald".parse()?], ..only(CoefficientName::Ccc) };
+    let refusal = estimate(&signed, &two_methods)?.row(CoefficientName::Ccc).unwrap_err();
+    assert!(refusal.to_string().contains("interval methods"), "{refusal}");
+    Ok(())
+}
+
+#[test]
+fn a_statistic_with_only_its_required_methods_can_be_clustered() {
+    struct Mean([f64; 4]);
+    impl Statistic for Mean {
+        fn frequencies(&self) -> &[u64] {
+            &[1; 4]
+        }
+        fn evaluate(&self, frequencies: &[u64]) -> std::result::Result<f64, Undefined> {
+            Ok(inference::weighted_mean(frequencies, |pattern| self.0[pattern]))
+        }
+    }
+    let mean = Mean([0.0, 2.0, 6.0, 8.0]);
+    let in_pairs = mean.sampling().in_clusters(|unit| unit as u32 / 2);
+    // The clusters' means are 1 and 7.
+    close(in_pairs.apply(&mean).unwrap().standard_error().ok(), 3.0, 1e-12);
 }
 
 #[test]
