@@ -28,10 +28,19 @@ pub(crate) struct Collapsed {
     patterns: Vec<u32>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Pattern {
     key: u128,
     /// One unit that shows it.
+    example: u32,
+    frequency: u64,
+}
+
+/// A pattern as one thread counts it.
+#[derive(Clone, Copy)]
+struct Met {
+    /// How many others the thread had met before.
+    number: u32,
     example: u32,
     frequency: u64,
 }
@@ -45,10 +54,9 @@ impl Collapsed {
 
     /// Merges the units with equal keys, unless nearly all differ.
     pub fn by(ratings: &Ratings, key: impl Fn(Unit<'_>) -> u128 + Sync) -> Self {
-        let key_of = |unit: usize| key(ratings.unit(unit));
         let Some(alike) = ratings.alike() else {
             let units = ratings.unit_count();
-            return Self::among(ratings, units, key_of, |unit| unit, |unit| ratings.frequency(unit));
+            return Self::among(ratings, units, key, |unit| unit, |unit| ratings.frequency(unit));
         };
         let mut examples = Vec::new();
         let mut frequencies: Vec<u64> = Vec::new();
@@ -61,20 +69,20 @@ impl Collapsed {
                 }
             }
         }
-        Self::among(ratings, examples.len(), key_of, |kind| examples[kind], |kind| frequencies[kind])
+        Self::among(ratings, examples.len(), key, |kind| examples[kind], |kind| frequencies[kind])
     }
 
     /// Merges `count` items. Each is one unit, or stands for several that are known to be alike.
     fn among(
         ratings: &Ratings,
         count: usize,
-        key_of_unit: impl Fn(usize) -> u128 + Sync,
+        key_of: impl Fn(Unit<'_>) -> u128 + Sync,
         unit_of_item: impl Fn(usize) -> usize + Sync,
         frequency_of_item: impl Fn(usize) -> u64 + Sync,
     ) -> Self {
         if ratings.alike().is_none() && count >= FEWEST_FOR_TRIAL {
             let keys: foldhash::HashSet<u128> =
-                (0..TRIAL).map(|trial| key_of_unit(trial * (count / TRIAL))).collect();
+                (0..TRIAL).map(|trial| key_of(ratings.unit(trial * (count / TRIAL)))).collect();
             if keys.len() > MOST_DIFFERING {
                 return Self::not(ratings);
             }
@@ -84,16 +92,22 @@ impl Collapsed {
         let per_thread = count.div_ceil(rayon::current_num_threads()).max(TRIAL);
         let tally = |(part, numbers): (usize, &mut [u32])| {
             let room = if numbers.len() >= FEWEST_FOR_TRIAL { ROOM_FOR_PATTERNS } else { 0 };
-            let mut number_of = HashMap::<u128, u32>::with_capacity_and_hasher(room, RandomState::default());
-            let mut found = Vec::<Pattern>::new();
+            let mut all = HashMap::<u128, Met>::with_capacity_and_hasher(room, RandomState::default());
             for (item, number) in (part * per_thread..).zip(numbers) {
                 let unit = unit_of_item(item);
-                let key = key_of_unit(unit);
-                *number = number_of.get(&key).copied().unwrap_or_else(|| {
-                    found.push(Pattern { key, example: unit as u32, frequency: 0 });
-                    *number_of.entry(key).or_insert(found.len() as u32 - 1)
-                });
-                found[*number as usize].frequency += frequency_of_item(item);
+                let key = key_of(ratings.unit(unit));
+                let frequency = frequency_of_item(item);
+                if let Some(met) = all.get_mut(&key) {
+                    met.frequency += frequency;
+                    *number = met.number;
+                } else {
+                    *number = all.len() as u32;
+                    all.insert(key, Met { number: *number, example: unit as u32, frequency });
+                }
+            }
+            let mut found = vec![Pattern::default(); all.len()];
+            for (key, Met { number, example, frequency }) in all {
+                found[number as usize] = Pattern { key, example, frequency };
             }
             found
         };
