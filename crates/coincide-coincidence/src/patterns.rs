@@ -35,7 +35,7 @@ impl Patterns {
             let unit = ratings.unit(collapsed.example(pattern));
             tally.clear();
             tally.extend(unit.counted().map(|(value, count)| Run { value, count }));
-            tally.sort_unstable_by_key(|run| run.value);
+            sort_by_value(&mut tally);
             for same in tally.chunk_by(|a, b| a.value == b.value) {
                 runs.push(Run { value: same[0].value, count: same.iter().map(|run| run.count).sum() });
             }
@@ -104,6 +104,27 @@ impl Patterns {
     pub fn all_marginals(&self) -> Vec<f64> {
         self.marginals(self.frequencies().iter().map(|&frequency| frequency as f64).enumerate())
     }
+}
+
+/// Sorts one unit's runs. A few are placed by counting those before each, since the branches of a sort
+/// cannot be predicted.
+#[inline]
+fn sort_by_value(runs: &mut [Run]) {
+    const FEW_RUNS: usize = 8;
+    if runs.len() > FEW_RUNS {
+        return runs.sort_unstable_by_key(|run| run.value);
+    }
+    let mut sorted = [Run { value: 0, count: 0 }; FEW_RUNS];
+    for (index, &run) in runs.iter().enumerate() {
+        let mut place = 0;
+        for (other_index, other) in runs.iter().enumerate() {
+            // A run follows the equal ones that came before it.
+            let limit = u64::from(run.value) + u64::from(other_index < index);
+            place += usize::from(u64::from(other.value) < limit);
+        }
+        sorted[place] = run;
+    }
+    runs.copy_from_slice(&sorted[..runs.len()]);
 }
 
 /// Packs each unit into a key, as a count for each value or else as its sorted values.
