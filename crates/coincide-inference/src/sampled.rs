@@ -96,8 +96,8 @@ impl<P: Deref<Target: Statistic> + Send + Sync> Statistic for Sampled<P> {
             }
         } else {
             let estimate = self.statistic.estimate()?;
-            let without = self.statistic.leave_one_out()?;
-            let shifts = clusters.totals(|pattern| without[pattern].map_or(0.0, |value| value - estimate));
+            let of_units = jackknife::shifts(&*self.statistic)?;
+            let shifts = clusters.totals(|pattern| of_units[pattern]);
             for (cluster, _) in weighted(frequencies) {
                 values[cluster] = Some(estimate + shifts[cluster]);
             }

@@ -9,7 +9,7 @@ use crate::{Clusters, Difference, Sampled, SamplingUnits, Statistic, Undefined};
 ///
 /// A coefficient takes it from its ratings, and gives it as [`Statistic::sampling`]. To depart from
 /// that, change it with [`Sampling::in_clusters`] or [`Sampling::without_clusters`].
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Sampling {
     units: usize,
     frequencies: Option<Arc<[u64]>>,
