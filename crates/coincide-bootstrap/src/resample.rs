@@ -105,8 +105,10 @@ impl Bootstrap {
     ) -> Result<Replicates, Undefined> {
         let sampled = statistic.sampling().apply(statistic)?;
         let estimate = sampled.estimate()?;
-        let standard_error = sampled.standard_error()?;
-        let both = |drawn: &[u64]| (sampled.evaluate(drawn).ok(), sampled.refit(drawn).standard_error().ok());
+        let standard_error = sampled.independent_standard_error()?;
+        let both = |drawn: &[u64]| {
+            (sampled.evaluate(drawn).ok(), sampled.refit(drawn).independent_standard_error().ok())
+        };
         let (values, errors) = self.each(sampled.frequencies(), both)?.into_iter().unzip();
         Ok(Replicates::new(estimate, values, sampled.bounds()).with_errors(standard_error, errors))
     }
