@@ -14,8 +14,8 @@ use crate::words::{self, count, fixed, grouped, listed, optional, percent, signe
 /// most, or else half of this.
 const PLENTY_OF_UNITS: u64 = 20;
 
-pub(super) const SELECTION: &str = "Dropping the worst raters inflates alpha by selection: by about 0.10 for 4 of 20 equally \
-    good raters. Retrain or replace a rater, then measure again on fresh units.";
+pub(super) const SELECTION: &str = "Dropping the worst raters inflates alpha by selection, even among equally good \
+    raters. Retrain or replace a rater, then measure again on fresh units.";
 
 /// Writes a unit's values, each with its raters or else its count.
 pub(crate) fn write_values(values: &[Given<'_>]) -> String {
