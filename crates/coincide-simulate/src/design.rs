@@ -31,7 +31,7 @@ coincide_analysis::keywords! {
         /// Measurements.
         Continuous,
     }
-    /// The shape of continuous ratings.
+    /// The shape of grades or continuous ratings.
     #[non_exhaustive]
     Noise {
         /// Normal true scores and errors.
@@ -42,6 +42,10 @@ coincide_analysis::keywords! {
         Lognormal,
         /// Nearly exact ratings, of which some are of an unrelated unit.
         Outliers,
+        /// Exponential true scores, and normal errors.
+        Skewed,
+        /// Exact ratings, of which some are guesses from all the true values. Grades can have it too.
+        Guesses,
     }
 }
 
@@ -66,7 +70,7 @@ pub struct Design {
     pub prevalence: Option<f64>,
     /// How often a rater gives the true category. A miss is any other, or if ordinal a neighbour.
     pub accuracy: Option<f64>,
-    /// The population's alpha before any bias, in place of `accuracy`; by default 0.8.
+    /// The population's alpha before any bias, spread, ceiling or hard unit, in place of `accuracy`; by default 0.8.
     pub reliability: Option<f64>,
     /// How far the raters lean, evenly from `-bias` to `bias`. For scores it is in standard deviations.
     /// For categories it is the chance of giving the first, or the last, without looking.
@@ -76,8 +80,16 @@ pub struct Design {
     /// The units in each cluster. A unit has its cluster's true value half of the time, and
     /// a rater makes the cluster's error as often.
     pub cluster_size: u32,
-    /// The shape of continuous ratings; by default normal.
+    /// The shape of continuous ratings; by default normal. Grades can have `guesses`.
     pub noise: Noise,
+    /// The share of the ratings at the top of the scale: in the top grade, or cut off if scores are normal.
+    pub ceiling: Option<f64>,
+    /// The share of the units that are hard: an error has nine times the variance there, or a miss nine
+    /// times the chance.
+    pub hard_units: f64,
+    /// The standard deviation between raters, who are drawn afresh for each study: of their offsets for
+    /// scores, and else of their chance to give the true value.
+    pub rater_spread: f64,
 }
 
 impl Default for Design {
@@ -96,6 +108,9 @@ impl Default for Design {
             gaps: 0.0,
             cluster_size: 1,
             noise: Noise::Normal,
+            ceiling: None,
+            hard_units: 0.0,
+            rater_spread: 0.0,
         }
     }
 }
@@ -141,8 +156,24 @@ impl Design {
             }
             None => self.shares.clone(),
         };
-        let total: f64 = shares.iter().sum();
-        shares.iter().map(|share| share / total).collect()
+        let in_proportion = |shares: &[f64], whole: f64| -> Vec<f64> {
+            let total: f64 = shares.iter().sum();
+            shares.iter().map(|share| whole * share / total).collect()
+        };
+        match (self.ceiling, shares.split_last()) {
+            (Some(top), Some((_, below))) => [in_proportion(below, 1.0 - top), vec![top]].concat(),
+            _ => in_proportion(&shares, 1.0),
+        }
+    }
+
+    /// Tells whether a rating is the true value or else a miss, and not a true score plus an error.
+    fn has_misses(&self) -> bool {
+        self.kind == Kind::Categorical || self.accuracy.is_some()
+    }
+
+    /// Tells whether nothing moves alpha away from the stated reliability.
+    pub(crate) fn keeps_reliability(&self) -> bool {
+        self.bias == 0.0 && self.rater_spread == 0.0 && self.hard_units == 0.0 && self.ceiling.is_none()
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -157,9 +188,13 @@ impl Design {
         Range::OpenShare.check("prevalence", self.prevalence)?;
         Range::Closed { low: 2.0, high: MOST_CATEGORIES.into() }.check("categories", self.categories)?;
         Range::check_proportions("shares", &self.shares)?;
-        let bias_is_chance = self.kind == Kind::Categorical || self.accuracy.is_some();
+        Range::OpenShare.check("ceiling", self.ceiling)?;
+        Range::Share.check("hard-units", Some(self.hard_units))?;
+        let bias_is_chance =
+            self.has_misses() || (self.kind == Kind::Ordinal && self.noise == Noise::Guesses);
         let of_bias = if bias_is_chance { Range::Chance } else { Range::Deviations { most: LARGEST_BIAS } };
         of_bias.check("bias", Some(self.bias))?;
+        of_bias.check("rater-spread", Some(self.rater_spread))?;
         self.conflict().map_or(Ok(()), |conflict| Err(conflict.into()))
     }
 
@@ -167,6 +202,7 @@ impl Design {
         let ways = [self.prevalence.is_some(), self.categories.is_some(), !self.shares.is_empty()];
         let statements_of_shares = ways.into_iter().filter(|&is_given| is_given).count();
         let is_continuous = self.kind == Kind::Continuous;
+        let are_guessed_grades = self.noise == Noise::Guesses && !self.has_misses();
         if self.accuracy.is_some() && self.reliability.is_some() {
             Some(Conflict::AccuracyAndReliability)
         } else if self.noise == Noise::Outliers && self.reliability > Some(HIGHEST_WITH_OUTLIERS) {
@@ -177,8 +213,10 @@ impl Design {
             Some(Conflict::ContinuousAccuracy)
         } else if is_continuous && statements_of_shares > 0 {
             Some(Conflict::ContinuousCategories)
-        } else if !is_continuous && self.noise != Noise::Normal {
+        } else if !is_continuous && self.noise != Noise::Normal && !are_guessed_grades {
             Some(Conflict::NoisyCategories)
+        } else if self.kind == Kind::Categorical && self.ceiling.is_some() {
+            Some(Conflict::UnorderedCeiling)
         } else {
             None
         }

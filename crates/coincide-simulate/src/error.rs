@@ -42,8 +42,12 @@ pub enum Conflict {
     ContinuousAccuracy,
     #[error("continuous ratings have no categories")]
     ContinuousCategories,
-    #[error("only continuous ratings have a shape of noise")]
+    #[error("only continuous ratings have a shape of noise, and grades without an accuracy can be guesses")]
     NoisyCategories,
+    #[error("labels without an order have no ceiling")]
+    UnorderedCeiling,
+    #[error("a plan is for stated raters, and not for ones drawn afresh")]
+    PlanWithRaterSpread,
     #[error("there is no goal")]
     NoGoal,
     #[error("there are two goals")]

@@ -4,7 +4,7 @@ use coincide_data::{Builder, Dataset, Ratings, Variable};
 use coincide_inference::tails::normal_critical;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use rand_distr::{Distribution, StandardNormal, StudentT};
+use rand_distr::{Distribution, Exp1, StandardNormal, StudentT};
 
 use crate::design::SMALL_ERROR;
 use crate::latent::{self, LOG_SPREAD};
@@ -12,6 +12,8 @@ use crate::{Design, Kind, Noise, Result};
 
 /// The degrees of freedom of heavy noise.
 const HEAVY_DF: f64 = 5.0;
+/// A hard unit has this many times the variance of error of the others, or the chance of a miss.
+const HARDNESS: f64 = 9.0;
 /// A cumulative share stays below this, so that its normal score is finite.
 const BELOW_ONE: f64 = 1.0 - 1e-15;
 /// Scores are rounded to one part in this, so that a written file holds exactly these ratings.
@@ -39,6 +41,8 @@ pub struct Generator {
     model: Model,
     /// Where one category ends and the next begins: as cumulative shares, or as normal scores.
     cuts: Vec<f64>,
+    /// The highest continuous score.
+    cap: f64,
     leanings: Vec<f64>,
     empty: Builder,
 }
@@ -51,8 +55,34 @@ enum Model {
     Copying(f64),
     /// The sum of these multiples of a true score and of an error.
     Latent { signal: f64, noise: f64 },
-    /// The true score with this chance, or else a fresh one.
-    Outliers(f64),
+    /// The true score with this chance, or else a fresh one; and a normal error of this size.
+    Outliers { chance: f64, error: f64 },
+}
+
+/// How often the raters are drawn.
+#[derive(Clone, Copy, PartialEq)]
+enum Panel {
+    ForTheStudy,
+    /// This stands for all possible raters.
+    ForEachUnit,
+}
+
+/// What one rating depends on, besides the truth and chance.
+#[derive(Clone, Copy)]
+struct Conditions {
+    /// The rater's bias.
+    lean: f64,
+    /// The rater's own offset, or change in the chance of giving the true value.
+    departure: f64,
+    /// The unit's variance of error, or chance of a miss, over that of the average unit.
+    difficulty: f64,
+}
+
+impl Conditions {
+    /// Returns the chance of the true value, given that of an average rater on an average unit.
+    fn chance(self, average: f64) -> f64 {
+        1.0 - (1.0 - average) * self.difficulty + self.departure
+    }
 }
 
 /// The random part of a rating.
@@ -85,15 +115,19 @@ impl Generator {
         // Two ratings that are each the truth with chance p have an alpha of p².
         let model = match (design.stated_reliability(), design.kind, design.noise) {
             (None, ..) => Model::Accurate(design.accuracy.unwrap_or(1.0)),
-            (Some(alpha), Kind::Categorical, _) => Model::Copying(alpha.sqrt()),
+            (Some(alpha), Kind::Categorical, _) | (Some(alpha), Kind::Ordinal, Noise::Guesses) => {
+                Model::Copying(alpha.sqrt())
+            }
             (Some(alpha), Kind::Ordinal, _) => {
                 cuts = cuts.into_iter().map(|below: f64| -normal_critical(below.min(BELOW_ONE))).collect();
                 Model::latent(latent::for_ordinal(alpha, &shares, &cuts))
             }
             (Some(alpha), _, Noise::Lognormal) => Model::latent(latent::for_lognormal(alpha)),
-            (Some(alpha), _, Noise::Outliers) => {
-                Model::Outliers((alpha * (1.0 + SMALL_ERROR * SMALL_ERROR)).sqrt())
-            }
+            (Some(alpha), _, Noise::Outliers) => Model::Outliers {
+                chance: (alpha * (1.0 + SMALL_ERROR * SMALL_ERROR)).sqrt(),
+                error: SMALL_ERROR,
+            },
+            (Some(alpha), _, Noise::Guesses) => Model::Outliers { chance: alpha.sqrt(), error: 0.0 },
             (Some(alpha), ..) => Model::latent(alpha),
         };
         let lean = |rater: u32| design.bias * (2.0 * f64::from(rater) / f64::from(design.raters - 1) - 1.0);
@@ -103,6 +137,7 @@ impl Generator {
             design: design.clone(),
             model,
             cuts,
+            cap: design.ceiling.map_or(f64::INFINITY, normal_critical),
             leanings: (0..design.raters).map(lean).collect(),
             empty,
         })
@@ -116,7 +151,7 @@ impl Generator {
 
     /// Draws a data set. [`stream`](coincide_bootstrap::stream) gives a generator for a seed.
     pub fn draw(&self, rng: &mut ChaCha8Rng) -> Ratings {
-        self.draw_units(self.design.units, rng)
+        self.draw_units(self.design.units, Panel::ForTheStudy, rng)
     }
 
     /// Draws a data set with its level declared, ready for any analysis.
@@ -125,12 +160,19 @@ impl Generator {
     }
 
     pub(crate) fn variable(&self, units: u32, rng: &mut ChaCha8Rng) -> Variable {
-        Variable {
-            name: String::new(),
-            group: None,
-            level: Some(self.design.level()),
-            ratings: self.draw_units(units, rng),
-        }
+        self.variable_of(self.draw_units(units, Panel::ForTheStudy, rng))
+    }
+
+    fn variable_of(&self, ratings: Ratings) -> Variable {
+        Variable { name: String::new(), group: None, level: Some(self.design.level()), ratings }
+    }
+
+    /// Returns the same design with raters who are all alike, if they differ by their offsets.
+    pub(crate) fn without_offsets(&self) -> Option<Self> {
+        let has_offsets = matches!(self.model, Model::Latent { .. } | Model::Outliers { .. })
+            && self.design.rater_spread > 0.0;
+        has_offsets
+            .then(|| Self { design: Design { rater_spread: 0.0, ..self.design.clone() }, ..self.clone() })
     }
 
     pub(crate) fn units(&self) -> u32 {
@@ -141,10 +183,11 @@ impl Generator {
     pub(crate) fn population(&self, rng: &mut ChaCha8Rng) -> Variable {
         let ratings =
             if self.design.kind == Kind::Continuous { POPULATION_SCORES } else { POPULATION_CATEGORIES };
-        self.variable((ratings / self.design.per_unit()).max(FEWEST_POPULATION_UNITS), rng)
+        let units = (ratings / self.design.per_unit()).max(FEWEST_POPULATION_UNITS);
+        self.variable_of(self.draw_units(units, Panel::ForEachUnit, rng))
     }
 
-    fn draw_units(&self, units: u32, rng: &mut ChaCha8Rng) -> Ratings {
+    fn draw_units(&self, units: u32, panel: Panel, rng: &mut ChaCha8Rng) -> Ratings {
         let design = &self.design;
         let is_clustered = design.cluster_size > 1;
         let mut builder = self.empty.clone();
@@ -152,6 +195,7 @@ impl Generator {
         let mut raters = pool.clone();
         let mut cluster_truth = 0.0;
         let mut cluster_errors = Vec::new();
+        let departures: Vec<f64> = (0..design.raters).map(|_| self.departure(rng)).collect();
         for unit in 0..units {
             if design.per_unit() < design.raters {
                 // The first steps of Fisher and Yates' shuffle.
@@ -166,10 +210,16 @@ impl Generator {
                 cluster_errors = raters.iter().map(|_| self.error(rng)).collect();
             }
             let truth = if is_clustered && rng.random() { cluster_truth } else { self.truth(rng) };
+            let difficulty = self.difficulty(rng);
             builder.unit(raters.iter().enumerate().filter_map(|(place, &rater)| {
                 let error =
                     if is_clustered && rng.random() { cluster_errors[place] } else { self.error(rng) };
-                let rating = self.rating(truth, error, self.leanings[rater as usize], rng);
+                let departure = match panel {
+                    Panel::ForTheStudy => departures[rater as usize],
+                    Panel::ForEachUnit => self.departure(rng),
+                };
+                let conditions = Conditions { lean: self.leanings[rater as usize], departure, difficulty };
+                let rating = self.rating(truth, error, conditions, rng);
                 (design.gaps == 0.0 || rng.random::<f64>() >= design.gaps).then_some((rater, rating))
             }));
         }
@@ -179,6 +229,20 @@ impl Generator {
             Kind::Ordinal => builder.categories(categories, None),
             Kind::Continuous => builder.numbers(),
         }
+    }
+
+    fn departure(&self, rng: &mut ChaCha8Rng) -> f64 {
+        if self.design.rater_spread == 0.0 {
+            return 0.0;
+        }
+        self.design.rater_spread * rng.sample::<f64, _>(StandardNormal)
+    }
+
+    /// Its mean over the units is 1.
+    fn difficulty(&self, rng: &mut ChaCha8Rng) -> f64 {
+        let share = self.design.hard_units;
+        let is_hard = share > 0.0 && rng.random::<f64>() < share;
+        (if is_hard { HARDNESS } else { 1.0 }) / (1.0 + share * (HARDNESS - 1.0))
     }
 
     fn category(&self, score: f64) -> f64 {
@@ -198,7 +262,8 @@ impl Generator {
     fn truth(&self, rng: &mut ChaCha8Rng) -> f64 {
         match self.model {
             Model::Accurate(_) | Model::Copying(_) => self.category(rng.random()),
-            Model::Latent { .. } | Model::Outliers(_) => self.score(rng),
+            Model::Latent { .. } if self.design.noise == Noise::Skewed => rng.sample::<f64, _>(Exp1) - 1.0,
+            Model::Latent { .. } | Model::Outliers { .. } => self.score(rng),
         }
     }
 
@@ -206,11 +271,18 @@ impl Generator {
         match self.model {
             Model::Accurate(_) | Model::Copying(_) => Error { luck: rng.random(), draw: rng.random() },
             Model::Latent { .. } => Error { luck: 0.0, draw: self.score(rng) },
-            Model::Outliers(_) => Error { luck: rng.random(), draw: self.score(rng) },
+            Model::Outliers { .. } => Error { luck: rng.random(), draw: self.score(rng) },
         }
     }
 
-    fn rating(&self, truth: f64, Error { luck, draw }: Error, lean: f64, rng: &mut ChaCha8Rng) -> f64 {
+    fn rating(
+        &self,
+        truth: f64,
+        Error { luck, draw }: Error,
+        conditions: Conditions,
+        rng: &mut ChaCha8Rng,
+    ) -> f64 {
+        let Conditions { lean, departure, difficulty } = conditions;
         let last = self.cuts.len() as f64 + 1.0;
         match self.model {
             Model::Accurate(_) | Model::Copying(_) if lean != 0.0 && rng.random::<f64>() < lean.abs() => {
@@ -220,7 +292,7 @@ impl Generator {
                     last
                 }
             }
-            Model::Accurate(chance) | Model::Copying(chance) if luck < chance => truth,
+            Model::Accurate(chance) | Model::Copying(chance) if luck < conditions.chance(chance) => truth,
             Model::Copying(_) => self.category(draw),
             Model::Accurate(_) if self.design.kind == Kind::Ordinal => {
                 let goes_down = truth == last || (truth > 1.0 && draw < 0.5);
@@ -228,10 +300,13 @@ impl Generator {
             }
             // Any other category, counted on from the true one.
             Model::Accurate(_) => (truth + (draw * (last - 1.0)).floor()) % last + 1.0,
-            Model::Latent { signal, noise } => self.rating_of(signal * truth + noise * draw + lean),
-            Model::Outliers(chance) => {
+            Model::Latent { signal, noise } => {
+                self.rating_of(signal * truth + noise * difficulty.sqrt() * draw + lean + departure)
+            }
+            Model::Outliers { chance, error } => {
+                let chance = Conditions { departure: 0.0, ..conditions }.chance(chance);
                 let rated = if luck < chance { truth } else { draw };
-                self.rating_of(rated + SMALL_ERROR * self.score(rng) + lean)
+                self.rating_of(rated + error * self.score(rng) + lean + departure)
             }
         }
     }
@@ -240,8 +315,8 @@ impl Generator {
         let rounded = |number: f64| (number * PRECISION).round() / PRECISION;
         match (self.design.kind, self.design.noise) {
             (Kind::Ordinal, _) => self.category(score),
-            (_, Noise::Lognormal) => rounded((LOG_SPREAD * score).exp()),
-            _ => rounded(score),
+            (_, Noise::Lognormal) => rounded((LOG_SPREAD * score.min(self.cap)).exp()),
+            _ => rounded(score.min(self.cap)),
         }
     }
 }

@@ -6,7 +6,10 @@ coincide_analysis::keywords! {
     /// A number of a [`Design`] that a sweep can vary.
     #[allow(missing_docs, reason = "each is a field of the design")]
     #[non_exhaustive]
-    Parameter { Units, Raters, RatingsPerUnit, Categories, Prevalence, Accuracy, Reliability, Bias, Gaps, ClusterSize }
+    Parameter {
+        Units, Raters, RatingsPerUnit, Categories, Prevalence, Accuracy, Reliability, Bias, Gaps, ClusterSize,
+        Ceiling, HardUnits, RaterSpread,
+    }
 }
 
 /// What to vary, and how many studies to simulate at each value. It parses from `NAME=VALUE,VALUE`.
@@ -51,6 +54,9 @@ impl Parameter {
             Self::Bias => design.bias = value,
             Self::Gaps => design.gaps = value,
             Self::ClusterSize => design.cluster_size = whole()?,
+            Self::Ceiling => design.ceiling = Some(value),
+            Self::HardUnits => design.hard_units = value,
+            Self::RaterSpread => design.rater_spread = value,
         }
         Ok(design)
     }

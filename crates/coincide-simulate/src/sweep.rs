@@ -107,8 +107,18 @@ impl Point {
         let studies = (0..repeats).into_par_iter().map(|repeat| self.one_study(repeat, &choices, settings));
         let studies: Vec<Vec<Option<Outcome>>> = studies.collect::<Result<_>>()?;
 
+        // In the population each unit has raters of its own, whose offsets would pass for errors.
+        let without_offsets = self.generator.without_offsets();
+        let without_offsets =
+            without_offsets.map(|generator| generator.population(&mut stream(settings.bootstrap.seed(), 0)));
+        let without_offsets = without_offsets.as_ref().map(|variable| Fits::new(variable, settings));
+
         let mut rows = Vec::new();
         for (index, &choice) in choices.iter().enumerate() {
+            let population = match &without_offsets {
+                Some(fits) if choice.name.ignores_offsets() => fits,
+                _ => &population,
+            };
             let truth = population.build(choice)?.and_then(|coefficient| coefficient.estimate()).ok();
             let outcomes: Vec<&Outcome> = studies.iter().filter_map(|study| study[index].as_ref()).collect();
             let estimates: Vec<f64> = outcomes.iter().map(|outcome| outcome.estimate).collect();

@@ -114,6 +114,8 @@ fn remedy(conflict: Conflict) -> Message {
         Conflict::ContinuousAccuracy => message!("give ", ["reliability"]),
         Conflict::ContinuousCategories => message!("use ", ["kind", "ordinal"], " for grades"),
         Conflict::NoisyCategories => message!("add ", ["kind", "continuous"]),
+        Conflict::UnorderedCeiling => message!("add ", ["kind", "ordinal"], ", or give ", ["shares"]),
+        Conflict::PlanWithRaterSpread => message!("give ", ["bias"], " in place of ", ["rater-spread"]),
         Conflict::NoGoal => message!("give ", ["width"], ", such as 0.2, or ", ["above"], ", such as 0.667"),
         Conflict::TwoGoals => message!("give ", ["width"], " or ", ["above"]),
         Conflict::LimitNotEstimated => message!("leave out ", ["sides"]),

@@ -174,6 +174,13 @@ impl CoefficientName {
         self.icc_form().is_some_and(|form| form.model == Model::TwoWay(Definition::Agreement))
     }
 
+    /// Tells whether a rater who is consistently higher leaves it as it is.
+    pub fn ignores_offsets(self) -> bool {
+        let is_consistency =
+            self.icc_form().is_some_and(|form| form.model == Model::TwoWay(Definition::Consistency));
+        is_consistency || matches!(self, Self::KendallW | Self::Cronbach)
+    }
+
     /// Tells whether its population value changes with the number of raters.
     pub fn depends_on_rater_count(self) -> bool {
         self.properties().depends_on_rater_count

@@ -87,6 +87,9 @@ impl Population {
 
     fn of_design(design: &Design, named: Choice, settings: &Settings) -> Result<Self> {
         let generator = Generator::new(&Design { units: 1, ..design.clone() })?;
+        if design.rater_spread > 0.0 {
+            return Err(Conflict::PlanWithRaterSpread.into());
+        }
         let large = generator.population(&mut stream(settings.bootstrap.seed(), 0));
         let fits = Fits::new(&large, settings);
         let choice = fits.settle(named, fits.working_level());
@@ -150,7 +153,11 @@ fn stated_value(design: &Design, choice: Choice) -> Option<f64> {
     let is_own_alpha =
         choice == Choice { name: CoefficientName::Alpha, variant: Some(Variant::of_level(design.level())) };
     let is_single_icc = design.level() == Level::Interval && choice.name.is_icc_of(Measure::Single);
-    if design.bias == 0.0 && (is_own_alpha || is_single_icc) { design.stated_reliability() } else { None }
+    if design.keeps_reliability() && (is_own_alpha || is_single_icc) {
+        design.stated_reliability()
+    } else {
+        None
+    }
 }
 
 fn narrowest(large: &Fits<'_>, choice: Choice) -> Result<Option<Interval>> {

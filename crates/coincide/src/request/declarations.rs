@@ -86,8 +86,8 @@ pub(super) struct Comparing {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct Studying {
-    /// Varies units, raters, ratings-per-unit, categories, prevalence, accuracy, reliability, bias, gaps or
-    /// cluster-size.
+    /// Varies units, raters, ratings-per-unit, categories, prevalence, accuracy, reliability, bias, gaps,
+    /// cluster-size, ceiling, hard-units or rater-spread.
     #[schemars(title = "NAME=LIST")]
     pub sweep: Option<String>,
     /// The studies to simulate at each value; by default 1,000.

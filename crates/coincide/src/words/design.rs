@@ -21,7 +21,10 @@ pub(crate) fn describe(design: &Design, varying: Option<Parameter>) -> String {
     }
     if design.kind != Kind::Continuous {
         let shares = listed(design.true_shares().into_iter().map(amount));
-        add(&[Parameter::Prevalence, Parameter::Categories], format!("true shares {shares}"));
+        add(
+            &[Parameter::Prevalence, Parameter::Categories, Parameter::Ceiling],
+            format!("true shares {shares}"),
+        );
     }
     if let Some(accuracy) = design.accuracy {
         add(&[Parameter::Accuracy], format!("accuracy {accuracy}"));
@@ -38,8 +41,20 @@ pub(crate) fn describe(design: &Design, varying: Option<Parameter>) -> String {
     if design.cluster_size > 1 {
         add(&[Parameter::ClusterSize], format!("clusters of {}", design.cluster_size));
     }
+    if let Some(ceiling) = design.ceiling {
+        add(&[Parameter::Ceiling], format!("ceiling {ceiling}"));
+    }
+    if design.hard_units > 0.0 {
+        add(&[Parameter::HardUnits], format!("hard units {}", design.hard_units));
+    }
+    if design.rater_spread > 0.0 {
+        add(&[Parameter::RaterSpread], format!("rater spread {}", design.rater_spread));
+    }
     if design.noise != Noise::Normal {
-        add(&[], format!("{} noise", design.noise));
+        add(
+            &[],
+            if design.noise == Noise::Guesses { "guesses".into() } else { format!("{} noise", design.noise) },
+        );
     }
     parts.join("; ") + "."
 }

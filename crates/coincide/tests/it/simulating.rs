@@ -23,9 +23,11 @@ fn the_prevalence_paradox_is_one_sweep() {
 #[test]
 fn each_design_has_its_stated_reliability_and_its_file_reads_back() {
     let shapes = [Level::Nominal, Level::Ordinal, Level::Interval, Level::Ratio].map(Design::at_level);
-    let noisy =
-        [Noise::Heavy, Noise::Outliers].map(|noise| Design { noise, ..Design::at_level(Level::Interval) });
-    for design in shapes.into_iter().chain(noisy) {
+    let noisy = [Noise::Heavy, Noise::Outliers, Noise::Skewed, Noise::Guesses]
+        .map(|noise| Design { noise, ..Design::at_level(Level::Interval) });
+    let guessed = Design { noise: Noise::Guesses, ..Design::at_level(Level::Ordinal) };
+    let hard = Design { hard_units: 0.2, ..Design::at_level(Level::Interval) };
+    for design in shapes.into_iter().chain(noisy).chain([guessed, hard]) {
         let design = Design { units: 20_000, reliability: Some(0.6), gaps: 0.1, ..design };
         let drawn = estimate(&simulated(&design, 1), &naming("alpha")).unwrap().rows[0].estimate;
         close(drawn, 0.6, 0.015);
@@ -35,6 +37,28 @@ fn each_design_has_its_stated_reliability_and_its_file_reads_back() {
         );
         close(estimate(&file, &naming("alpha")).unwrap().rows[0].estimate, drawn.unwrap(), 1e-12);
     }
+}
+
+#[test]
+fn a_ceiling_holds_its_share_of_the_ratings() {
+    for level in [Level::Ordinal, Level::Interval] {
+        let design = Design { units: 10_000, ceiling: Some(0.4), ..Design::at_level(level) };
+        let ratings = simulated(&design, 1).into_ratings().unwrap();
+        let top = ratings.scale().len() as u32 - 1;
+        let at_top = ratings.units().flat_map(|unit| unit.values).filter(|&&value| value == top).count();
+        close(Some(at_top as f64 / 30_000.0), 0.4, 0.015);
+    }
+}
+
+#[test]
+fn raters_who_are_drawn_afresh_lower_agreement_and_leave_consistency() {
+    let design = Design { units: 50, raters: 8, rater_spread: 0.5, ..Design::at_level(Level::Interval) };
+    let rows = sweep(&design, &Sweep { repeats: 200, over: None }, &naming("icc2,icc3")).unwrap().rows;
+    for (row, wanted) in rows.iter().zip([0.8 / 1.25, 0.8]) {
+        close(row.population, wanted, 0.005);
+        close(row.mean, wanted, 0.02);
+    }
+    assert!(rows[0].sd.unwrap() > 1.5 * rows[1].sd.unwrap());
 }
 
 #[test]
