@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use coincide_coincidence::{Patterns, Tallies};
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, Interval, Method, PairSample, Parts, Sample, Sampling, SamplingUnits,
+    Bounds, Coefficient, ConfidenceCurve, Method, PairSample, Parts, Sample, Sampling, SamplingUnits,
     Statistic, Undefined, weighted,
 };
 use coincide_metrics::{Distances, Metric, MetricError};
@@ -154,8 +154,8 @@ impl Coefficient for Alpha {
         Method::SmoothedJackknife
     }
 
-    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
-        self.unit_effects()?.smoothed_jackknife(self.bounds()).interval(units, confidence)
+    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+        self.unit_effects()?.smoothed_jackknife(self.bounds()).curve(units)
     }
 
     /// The built-in distances run from 0 to 1 once normalised, so their complements are agreements.
@@ -169,9 +169,7 @@ impl Coefficient for Alpha {
     }
 
     fn pair_sample(&self) -> Result<PairSample, Undefined> {
-        if self.sampling().is_clustered() {
-            return Err(Undefined::MethodNotApplicable);
-        }
+        self.sampling().require_independent()?;
         pair_bootstrap::sample(self.patterns(), &self.fit)
     }
 }

@@ -133,6 +133,13 @@ impl<'a> UnitEffects<'a> {
         }
     }
 
+    pub fn guessing(&self) -> PseudoUnit {
+        let Fit { marginals, sums, .. } = self.fit;
+        let miss = self.fit.distances().miss(marginals, sums.all_pairs);
+        miss.map(|miss| PseudoUnit::guessing(miss.mean, miss.mean_square, sums.expected()))
+            .unwrap_or_default()
+    }
+
     pub fn smoothed_jackknife(&self, bounds: Bounds) -> SmoothedJackknife<'a> {
         let Fit { frequencies, marginals, sums, .. } = self.fit;
         let m = |pattern| self.patterns.size(pattern);
@@ -148,6 +155,7 @@ impl<'a> UnitEffects<'a> {
                 marginals,
                 sums.expected(),
             ),
+            guessing: self.guessing(),
             agreeing: PseudoUnit::agreeing(&self.contributions.row_sums, marginals, sums.all_pairs),
             bounds,
         }

@@ -14,6 +14,8 @@ crate::keywords! {
     Ci {
         /// Each coefficient's default, which uses no random numbers.
         Auto,
+        /// Each coefficient's textbook interval, as other programs print it.
+        Classic,
         /// No interval.
         None,
         /// The estimate plus and minus a normal quantile times the standard error.

@@ -48,14 +48,8 @@ impl Clusters {
         &self.ids
     }
 
-    /// Deals the clusters into at most `groups` larger ones, for a statistic that is slow to refit.
-    pub fn dealt_into(&self, groups: u32) -> Self {
-        let dealt = self.members.iter().map(|&member| Member { cluster: member.cluster % groups, ..member });
-        Self::new(dealt.collect(), self.patterns)
-    }
-
     /// Adds up a per-pattern quantity over the units of each cluster.
-    pub(crate) fn totals(&self, of_pattern: impl Fn(usize) -> f64) -> Vec<f64> {
+    pub fn totals(&self, of_pattern: impl Fn(usize) -> f64) -> Vec<f64> {
         let mut totals = vec![0.0; self.count()];
         for member in &self.members {
             totals[member.cluster as usize] += member.units as f64 * of_pattern(member.pattern as usize);

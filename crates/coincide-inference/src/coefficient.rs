@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Confidence, Interval, Sampling, SamplingUnits, Statistic, Undefined, tails};
+use crate::{
+    Confidence, ConfidenceCurve, Interval, Sampling, SamplingUnits, Statistic, Undefined, intervals, tails,
+};
 
 /// A statistic that knows its sample, its default interval and its test.
 pub trait Coefficient: Statistic {
@@ -17,11 +19,21 @@ pub trait Coefficient: Statistic {
     /// With `None`, the units are taken as the ratings say they were sampled, clusters included.
     fn interval(&self, confidence: Confidence, sampling: Option<&Sampling>) -> Result<Interval, Undefined> {
         let units = sampling.unwrap_or(&self.sampling()).units_of(self)?;
-        self.interval_over(&units, confidence)
+        self.confidence_curve(&units)?.at(confidence)
     }
 
-    /// Computes [`Coefficient::interval`], once the sampling is known in terms of the patterns.
-    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined>;
+    /// Computes [`Coefficient::interval`] for every level, once the sampling is known in terms of the patterns.
+    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined>;
+
+    /// Names the method of [`Coefficient::classic_interval`].
+    fn classic_method(&self) -> Method {
+        Method::Student
+    }
+
+    /// Returns the textbook interval, which other programs print. By default it is Gwet's.
+    fn classic_interval(&self, confidence: Confidence) -> Result<Interval, Undefined> {
+        intervals::student(self, confidence)
+    }
 
     /// Returns the customary test of no agreement. With clusters there is none, as each such test takes
     /// the units to be independent.
@@ -110,12 +122,18 @@ pub enum Method {
     Feldt,
     /// Lin's standard error on Fisher's z scale.
     FisherZ,
+    /// The same, widened for scores that are not normal.
+    WidenedZ,
     /// Wilson's score interval for a proportion.
     Wilson,
+    /// The same, with Poisson limits near 0 and 1.
+    ModifiedWilson,
     /// Limits for a ratio of variance components, recovered from each mean square's own limits.
     Mover,
     /// The estimate plus and minus a normal quantile times the standard error.
     Wald,
+    /// The same with Student's quantile, as in Gwet (2014).
+    Student,
     /// The jackknife standard error on Fisher's z scale.
     Jackknife,
     /// The basic bootstrap.

@@ -81,6 +81,12 @@ impl Confidence {
         if self.sides == Sides::TwoSided { (1.0 - self.level) / 2.0 } else { 1.0 - self.level }
     }
 
+    /// Returns the most events that a sample could have been expected to hold, if it holds none: Poisson's
+    /// upper limit, `-ln tail`. It is 3.7 for the default.
+    pub fn unseen_events(self) -> f64 {
+        -self.tail().ln()
+    }
+
     /// Clips two limits to `bounds`, and moves the open side of a one-sided interval to its bound.
     pub fn interval(self, lower: f64, upper: f64, bounds: Bounds) -> Interval {
         let clip = |limit: f64| limit.max(bounds.lowest).min(bounds.highest);

@@ -10,9 +10,30 @@ const NEGLIGIBLE: f64 = 1e-13;
 /// # Errors
 /// Where the estimate or its standard error is undefined, or the interval would have no width.
 pub fn wald(statistic: &(impl Statistic + ?Sized), confidence: Confidence) -> Result<Interval, Undefined> {
-    let estimate = statistic.estimate()?;
+    statistic.estimate()?;
     let standard_error = informative(statistic.standard_error()?)?;
-    let half_width = tails::normal_critical(confidence.tail()) * standard_error;
+    symmetric(statistic, tails::normal_critical(confidence.tail()) * standard_error, confidence)
+}
+
+/// Returns the estimate plus and minus the standard error times Student's quantile, on one degree of freedom
+/// less than the units or clusters (Gwet 2014).
+///
+/// # Errors
+/// As [`wald`].
+pub fn student(statistic: &(impl Statistic + ?Sized), confidence: Confidence) -> Result<Interval, Undefined> {
+    let sampled = statistic.sampling().apply(statistic)?;
+    sampled.estimate()?;
+    let standard_error = informative(sampled.standard_error()?)?;
+    let df = unit_count(sampled.frequencies()) - 1.0;
+    symmetric(statistic, tails::t_critical(confidence.tail(), df) * standard_error, confidence)
+}
+
+fn symmetric(
+    statistic: &(impl Statistic + ?Sized),
+    half_width: f64,
+    confidence: Confidence,
+) -> Result<Interval, Undefined> {
+    let estimate = statistic.estimate()?;
     let bounds = statistic.bounds().admitting(estimate);
     Ok(confidence.interval(estimate - half_width, estimate + half_width, bounds))
 }
@@ -76,6 +97,28 @@ pub fn wilson(p: f64, n: f64, confidence: Confidence) -> Interval {
     let half_width = z * (p * (1.0 - p) / n + z * z / (4.0 * n * n)).sqrt() / (1.0 + z * z / n);
     // At 0 or 1, rounding could leave p outside.
     confidence.interval((centre - half_width).min(p), (centre + half_width).max(p), Bounds::PROPORTION)
+}
+
+/// Returns Wilson's interval as modified by Brown, Cai and DasGupta (2001). With x successes from 1 to 3,
+/// the lower limit reaches down to Poisson's one-sided one, `χ²(2x) / 2n`; and likewise with few failures.
+pub fn modified_wilson(p: f64, n: f64, confidence: Confidence) -> Interval {
+    /// With an effective sample, the count need not be whole.
+    const FEW_EVENTS: f64 = 3.5;
+    // They leave all of 1 - level below this limit.
+    let below = (2.0 * confidence.tail()).min(0.5);
+    let poisson_limit = |events: f64| tails::chi_squared_critical(1.0 - below, 2.0 * events) / (2.0 * n);
+    let is_few = |events: f64| events > 0.0 && events < FEW_EVENTS;
+
+    let mut interval = wilson(p, n, confidence);
+    let successes = p * n;
+    let failures = (1.0 - p) * n;
+    if is_few(successes) {
+        interval.lower = interval.lower.min(poisson_limit(successes));
+    }
+    if is_few(failures) {
+        interval.upper = interval.upper.max(1.0 - poisson_limit(failures));
+    }
+    interval
 }
 
 /// Refuses a spread of zero, from which only a misleading interval of no width could follow.

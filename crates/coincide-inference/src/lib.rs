@@ -7,6 +7,7 @@
 mod clusters;
 mod coefficient;
 mod confidence;
+mod curve;
 mod difference;
 mod incomplete_beta;
 pub mod intervals;
@@ -22,6 +23,7 @@ mod weights;
 pub use clusters::Clusters;
 pub use coefficient::{Coefficient, Method, PairBatch, PairSample, Parts, Sample, Test};
 pub use confidence::{Bounds, Confidence, ConfidenceError, Interval, Sides};
+pub use curve::ConfidenceCurve;
 pub use difference::Difference;
 pub use sampled::{Sampled, SamplingUnits};
 pub use sampling::{EffectiveSample, Sampling};

@@ -51,6 +51,14 @@ impl Sampling {
         self.clusters.is_some()
     }
 
+    /// Insists on units that were sampled one by one, for a method that knows no others.
+    ///
+    /// # Errors
+    /// With clusters.
+    pub fn require_independent(&self) -> Result<(), Undefined> {
+        if self.is_clustered() { Err(Undefined::Clustered) } else { Ok(()) }
+    }
+
     /// Returns a unit's cluster, if there are clusters.
     pub fn cluster_of(&self, unit: usize) -> Option<u32> {
         self.clusters.as_ref().map(|clusters| clusters[unit])

@@ -2,19 +2,23 @@
 //!
 //! It is a leave-one-out jackknife on the odds of disagreement, after half an imaginary disagreeing
 //! unit and half an imaginary agreeing unit have been added. It holds the estimate, never exceeds 1 and
-//! never has zero width. **It is this project's construction**, supported by simulation and not by a
+//! never has zero width. For the lower limit, the disagreement may also be a guess. **It is this project's construction**, supported by simulation and not by a
 //! theorem. The symbols are those of its specification in `docs/intervals.md`.
 //!
 //! This module is for those who write a coefficient. To get the interval, call
 //! [`Coefficient::interval`](crate::Coefficient::interval).
 
 use crate::weights::centred_squares;
-use crate::{Bounds, Confidence, Interval, SamplingUnits, Undefined, tails, unit_count};
+use crate::{Bounds, Confidence, ConfidenceCurve, SamplingUnits, Undefined, tails, unit_count};
 
 /// If less than this share of E is left without a unit, it is rounding, and the rest do not vary.
 const NEGLIGIBLE_SHARE: f64 = 1e-12;
 /// A and B are at least this. A pseudo-unit's size can underflow, or vanish under a custom metric.
 const SMALLEST_ODDS_TERM: f64 = 1e-100;
+
+/// A small sample often holds no agreement on a rare category, so the upper limit counts the agreeing
+/// pseudo-unit's variance this many times.
+const RARE_AGREEMENT: f64 = 2.0;
 
 /// The size of an imaginary unit, as a distribution.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -46,6 +50,12 @@ impl PseudoUnit {
     /// counts as often as it was given.
     pub fn disagreeing(slips: impl IntoIterator<Item = f64>, marginals: &[f64], expected: f64) -> Self {
         Self::of(slips.into_iter().zip(marginals).map(|(slip, &count)| (2.0 * slip / expected, count)))
+    }
+
+    /// s for a guess: one rater slips to the value of any rating that differs, by a distance of this mean
+    /// and mean square.
+    pub fn guessing(mean: f64, mean_square: f64, expected: f64) -> Self {
+        Self { mean: 2.0 * mean / expected, mean_square: 4.0 * mean_square / expected / expected }
     }
 
     /// h: all raters give one of the observed values, each value as likely as another. Its size is
@@ -93,8 +103,10 @@ pub struct SmoothedJackknife<'a> {
     pub ceiling: f64,
     /// p0: the share of those units without disagreement.
     pub unanimous_share: f64,
-    /// s1 and s2.
+    /// s1 and s2, for a slip to the nearest value.
     pub disagreeing: PseudoUnit,
+    /// The same for a guess.
+    pub guessing: PseudoUnit,
     /// h1 and h2.
     pub agreeing: PseudoUnit,
     /// The coefficient's range.
@@ -108,76 +120,108 @@ struct Odds {
     b: f64,
 }
 
-/// What the sampling contributes.
-struct Uncertainty {
-    /// The units that a pseudo-unit stands for.
-    design_effect: f64,
-    /// v.
-    variance: f64,
+/// The odds under one kind of slip, with their uncertainty.
+#[derive(Clone, Copy)]
+struct Smoothed {
+    odds: Odds,
+    /// The jackknife variance of their logarithm.
+    v: f64,
     df: f64,
+    /// The disagreeing pseudo-unit's part of w.
+    w_disagreeing: f64,
+    /// The agreeing one's.
+    w_agreeing: f64,
+    /// c.
+    ceiling: f64,
+    /// p0.
+    unanimous_share: f64,
+}
+
+impl Smoothed {
+    fn lower(&self, confidence: Confidence) -> f64 {
+        self.f(self.half_width(self.w_disagreeing + self.w_agreeing, confidence))
+    }
+
+    fn upper(&self, confidence: Confidence) -> f64 {
+        self.f(-self.half_width(self.w_disagreeing + RARE_AGREEMENT * self.w_agreeing, confidence))
+    }
+
+    /// Returns H.
+    fn half_width(&self, w: f64, confidence: Confidence) -> f64 {
+        let student = tails::t_critical(confidence.tail(), self.df);
+        let normal = tails::normal_critical(confidence.tail());
+        (student * student * self.v + normal * normal * w).sqrt()
+    }
+
+    /// Returns the coefficient when the log of the odds has moved by y.
+    fn f(&self, y: f64) -> f64 {
+        // From Fisher's z when disagreement is continuous to a cube root when it is a rare event.
+        let power = self.unanimous_share / 3.0;
+        let g = if power == 0.0 { y.exp() } else { ((power * y).max(-1.0).ln_1p() / power).exp() };
+        let Odds { a, b } = self.odds;
+        1.0 - self.ceiling / (1.0 + b / (a * g))
+    }
 }
 
 impl SmoothedJackknife<'_> {
-    /// Returns the interval.
+    /// Returns the interval at every level.
     ///
     /// # Errors
     /// With fewer than two units or clusters.
-    pub fn interval(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
-        let n = self.units;
-        let c = self.ceiling;
-        let Uncertainty { design_effect, variance: v, df } = self.uncertainty(units)?;
-        let Odds { a, b } = self.odds(design_effect);
-        let s2 = self.disagreeing.mean_square;
-        let h2 = self.agreeing.mean_square;
-
-        let w = design_effect.powi(2) / 2.0 * (s2 / a.powi(2) + h2 * (c / (n * b)).powi(2));
-        let student = tails::t_critical(confidence.tail(), df);
-        let normal = tails::normal_critical(confidence.tail());
-        let half_width = (student * student * v + normal * normal * w).sqrt();
-
-        // From Fisher's z when disagreement is continuous to a cube root when it is a rare event.
-        let power = self.unanimous_share / 3.0;
-        let g = |y: f64| if power == 0.0 { y.exp() } else { ((power * y).max(-1.0).ln_1p() / power).exp() };
-        let f = |y: f64| 1.0 - c / (1.0 + b / (a * g(y)));
-
+    pub fn curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+        let slipping = self.smoothed(self.disagreeing, units)?;
+        let guessing = self.smoothed(self.guessing, units)?;
         let estimate = 1.0 - self.theta;
-        let lower = f(half_width).min(estimate);
-        let upper = f(-half_width).max(estimate);
-        Ok(confidence.interval(lower, upper, self.bounds.admitting(estimate)))
+        let bounds = self.bounds.admitting(estimate);
+        Ok(ConfidenceCurve::new(move |confidence| {
+            let lower = slipping.lower(confidence).min(guessing.lower(confidence));
+            let upper = slipping.upper(confidence);
+            Ok(confidence.interval(lower.min(estimate), upper.max(estimate), bounds))
+        }))
     }
 
-    fn uncertainty(&self, units: &SamplingUnits) -> Result<Uncertainty, Undefined> {
+    fn smoothed(&self, slip: PseudoUnit, units: &SamplingUnits) -> Result<Smoothed, Undefined> {
         let n = self.units;
+        let c = self.ceiling;
         if n < 2.0 {
             return Err(Undefined::TooFewUnits);
         }
-        let over_units = self.variance(&self.falls, self.frequencies, 1.0);
-        let SamplingUnits::Clusters(clusters) = units else {
-            return Ok(Uncertainty { design_effect: 1.0, variance: over_units, df: n - 1.0 });
-        };
-        if clusters.count() < 2 {
-            return Err(Undefined::TooFewClusters);
+        let mut odds = self.odds(slip, 1.0);
+        let mut v = self.variance(odds, &self.falls, self.frequencies);
+        let mut df = n - 1.0;
+        // The units that a pseudo-unit stands for.
+        let mut design_effect = 1.0;
+        if let SamplingUnits::Clusters(clusters) = units {
+            if clusters.count() < 2 {
+                return Err(Undefined::TooFewClusters);
+            }
+            let falls = Falls {
+                observed: clusters.totals(|pattern| self.falls.observed[pattern]),
+                expected: clusters.totals(|pattern| self.falls.expected[pattern]),
+            };
+            let once_each = vec![1; clusters.count()];
+            let count = (clusters.count() as f64).min(n);
+            let mean_cluster_size = n / count;
+            design_effect = (self.variance(odds, &falls, &once_each) / v).min(mean_cluster_size).max(1.0);
+            odds = self.odds(slip, design_effect);
+            v = self.variance(odds, &falls, &once_each);
+            df = count - 1.0;
         }
-        let falls = Falls {
-            observed: clusters.totals(|pattern| self.falls.observed[pattern]),
-            expected: clusters.totals(|pattern| self.falls.expected[pattern]),
-        };
-        let once_each = vec![1; clusters.count()];
-        let count = (clusters.count() as f64).min(n);
-        let mean_cluster_size = n / count;
-        let design_effect =
-            (self.variance(&falls, &once_each, 1.0) / over_units).min(mean_cluster_size).max(1.0);
-        Ok(Uncertainty {
-            design_effect,
-            variance: self.variance(&falls, &once_each, design_effect),
-            df: count - 1.0,
+        Ok(Smoothed {
+            odds,
+            v,
+            df,
+            w_disagreeing: slip.mean_square / 2.0 * (design_effect / odds.a).powi(2),
+            w_agreeing: self.agreeing.mean_square / 2.0 * (design_effect * c / (n * odds.b)).powi(2),
+            ceiling: c,
+            unanimous_share: self.unanimous_share,
         })
     }
 
     /// Returns disagreement and agreement with half a pseudo-unit each.
-    fn odds(&self, design_effect: f64) -> Odds {
+    fn odds(&self, slip: PseudoUnit, design_effect: f64) -> Odds {
         let c = self.ceiling;
-        let s1 = self.disagreeing.mean;
+        let s1 = slip.mean;
         let h1 = self.agreeing.mean;
         let a = self.theta + design_effect * s1 / 2.0;
         let b = (c - self.theta).max(0.0) + design_effect * c * h1 / (2.0 * self.units);
@@ -185,8 +229,7 @@ impl SmoothedJackknife<'_> {
     }
 
     /// Returns v: the jackknife variance of r, the relative change in the odds without a unit.
-    fn variance(&self, falls: &Falls, frequencies: &[u64], design_effect: f64) -> f64 {
-        let Odds { a, b } = self.odds(design_effect);
+    fn variance(&self, Odds { a, b }: Odds, falls: &Falls, frequencies: &[u64]) -> f64 {
         let r = |(x, t): (&f64, &f64)| {
             // Summed over a cluster, t can pass 1.
             let ct = self.ceiling * t.min(1.0);

@@ -49,6 +49,8 @@ pub enum Undefined {
     TooFewReplicates,
     #[error("the method is not defined for this coefficient or design")]
     MethodNotApplicable,
+    #[error("the method takes the units to be independent, and they are in clusters")]
+    Clustered,
     #[error("the data exceed the size limit of this computation")]
     TooLarge,
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use coincide_coincidence::Tallies;
-use coincide_inference::intervals::wilson;
+use coincide_inference::intervals::{modified_wilson, wilson};
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, Interval, Method, Sample, Sampling, SamplingUnits, Statistic, Undefined,
-    tails, unit_count, weighted_mean,
+    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Sample, Sampling, SamplingUnits,
+    Statistic, Undefined, tails, unit_count, weighted_mean,
 };
 
 use crate::Unfit;
@@ -16,8 +16,8 @@ const LARGEST_ALLOWANCE: f64 = 1e-6;
 
 /// The share, from 0 to 1, of the fully rated units in which all raters agree.
 ///
-/// - **Source:** the interval is Wilson's (1927); with clusters, on the effective number of units
-///   of Korn and Graubard (1998).
+/// - **Source:** the interval is Wilson's (1927), as modified by Brown, Cai and DasGupta (2001); with
+///   clusters, on the effective number of units of Korn and Graubard (1998).
 /// - **Missing data:** units that some rater did not rate are left out. For counts, a unit is fully
 ///   rated if it has as many ratings as any.
 /// - **Undefined:** with no fully rated unit. It is not corrected for chance.
@@ -128,19 +128,32 @@ impl Coefficient for PercentAgreement {
     }
 
     fn method(&self) -> Method {
-        Method::Wilson
+        Method::ModifiedWilson
     }
 
-    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
+    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
         let p = self.estimate()?;
         let n = unit_count(&self.frequencies);
-        let SamplingUnits::Clusters(clusters) = units else { return Ok(wilson(p, n, confidence)) };
+        let SamplingUnits::Clusters(clusters) = units else {
+            return Ok(ConfidenceCurve::new(move |confidence| Ok(modified_wilson(p, n, confidence))));
+        };
         let clusters = clusters.count() as f64;
         let variance = units.apply(self)?.standard_error()?.powi(2);
         // Where every unit agrees or none does, nothing shows that units are independent.
         let effective_units = if p * (1.0 - p) > 0.0 { (p * (1.0 - p) / variance).min(n) } else { clusters };
-        let normal = tails::normal_critical(confidence.tail());
-        let student = tails::t_critical(confidence.tail(), clusters - 1.0);
-        Ok(wilson(p, effective_units * (normal / student).powi(2), confidence))
+        Ok(ConfidenceCurve::new(move |confidence| {
+            let normal = tails::normal_critical(confidence.tail());
+            let student = tails::t_critical(confidence.tail(), clusters - 1.0);
+            Ok(modified_wilson(p, effective_units * (normal / student).powi(2), confidence))
+        }))
+    }
+
+    fn classic_method(&self) -> Method {
+        Method::Wilson
+    }
+
+    fn classic_interval(&self, confidence: Confidence) -> Result<Interval, Undefined> {
+        self.sampling().require_independent()?;
+        Ok(wilson(self.estimate()?, unit_count(&self.frequencies), confidence))
     }
 }

@@ -8,7 +8,6 @@
 mod agreement;
 mod complete;
 mod concordance;
-mod design_effect;
 mod icc;
 mod kappa;
 mod kendall;

@@ -100,9 +100,9 @@ pub mod data {
 /// What an estimate is made of, tail areas, and the intervals that need no random numbers.
 pub mod inference {
     pub use coincide_inference::{
-        Bounds, Coefficient, Confidence, ConfidenceError, Difference, Interval, Method, PairBatch,
-        PairSample, Parts, Sample, Sampled, Sampling, SamplingUnits, Sides, Statistic, Test, Undefined,
-        intervals, jackknife, tails, weighted, weighted_mean,
+        Bounds, Coefficient, Confidence, ConfidenceCurve, ConfidenceError, Difference, Interval, Method,
+        PairBatch, PairSample, Parts, Sample, Sampled, Sampling, SamplingUnits, Sides, Statistic, Test,
+        Undefined, intervals, jackknife, tails, weighted, weighted_mean,
     };
 }
 

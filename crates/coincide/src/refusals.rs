@@ -120,7 +120,13 @@ fn remedy(conflict: Conflict) -> Message {
         Conflict::TwoGoals => message!("give ", ["width"], " or ", ["above"]),
         Conflict::LimitNotEstimated => message!("leave out ", ["sides"]),
         Conflict::NotOneInterval => {
-            message!("name one with ", ["coefficient"], ", and give ", ["ci"], " as auto, wald or jackknife")
+            message!(
+                "name one with ",
+                ["coefficient"],
+                ", and give ",
+                ["ci"],
+                " as auto, classic, wald or jackknife"
+            )
         }
         Conflict::AverageWithoutIcc => message!("use ", ["coefficient"], " icc1, icc2 or icc3"),
         Conflict::SeveralVariables => message!("choose it with ", ["value-col"], ", and leave out ", ["by"]),
@@ -129,7 +135,12 @@ fn remedy(conflict: Conflict) -> Message {
         }
         Conflict::PilotWithoutLevel => message!("give ", ["level"]),
         Conflict::TooFewRaters => {
-            message!("plan for more ", ["raters"], ", calibrate them, or give an easier goal")
+            message!(
+                "plan for more ",
+                ["raters"],
+                ", calibrate them, or plan for these raters alone with ",
+                ["coefficient", "alpha"]
+            )
         }
         Conflict::Unreachable => message!("give an easier ", ["width"], " or ", ["above"]),
     }

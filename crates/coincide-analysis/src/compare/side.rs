@@ -111,7 +111,7 @@ impl<'a> Side<'a> {
 
     fn excess_of_default_interval(&self) -> Defined<f64> {
         let coefficient = self.coefficient()?;
-        if !matches!(coefficient.method(), Method::SmoothedJackknife | Method::Wilson) {
+        if !matches!(coefficient.method(), Method::SmoothedJackknife | Method::ModifiedWilson) {
             return Ok(0.0);
         }
         let lower_arm = self.estimate? - coefficient.interval(Confidence::default(), None)?.lower;

@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 
 use coincide_bootstrap::{Replicates, acceleration};
-use coincide_inference::{Coefficient, Interval, Method, Sampled, SamplingUnits, Statistic, intervals};
+use coincide_inference::{
+    Coefficient, ConfidenceCurve, Interval, Method, Sampled, SamplingUnits, Statistic, intervals,
+};
 
 use super::resampling::Resampling;
 use crate::{Ci, Defined, Settings};
@@ -49,6 +51,11 @@ impl<'a> Uncertainty<'a> {
         self.units.clone()?.apply(self.coefficient)
     }
 
+    /// Returns the default interval at every level.
+    pub(crate) fn curve(&self) -> Defined<ConfidenceCurve> {
+        self.coefficient.confidence_curve(&self.units.clone()?)
+    }
+
     pub(super) fn standard_error(&self) -> Defined<f64> {
         self.sampled()?.standard_error()
     }
@@ -61,9 +68,10 @@ impl<'a> Uncertainty<'a> {
         Some(match ci {
             Ci::None => return None,
             Ci::Auto => {
-                let interval =
-                    self.units.clone().and_then(|units| self.coefficient.interval_over(&units, confidence));
-                direct(self.coefficient.method(), interval)
+                direct(self.coefficient.method(), self.curve().and_then(|curve| curve.at(confidence)))
+            }
+            Ci::Classic => {
+                direct(self.coefficient.classic_method(), self.coefficient.classic_interval(confidence))
             }
             Ci::Wald => {
                 direct(Method::Wald, self.sampled().and_then(|sampled| intervals::wald(&sampled, confidence)))

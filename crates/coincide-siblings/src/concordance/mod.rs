@@ -8,13 +8,12 @@ use std::sync::Arc;
 use coincide_coincidence::Tallies;
 use coincide_inference::intervals::{fisher_z, informative};
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, Interval, Method, Sample, Sampling, SamplingUnits, Statistic, Undefined,
-    tails, weighted,
+    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Sample, Sampling, SamplingUnits,
+    Statistic, Undefined, jackknife, tails, unit_count, weighted,
 };
 
 use crate::Unfit;
 use crate::complete::Complete;
-use crate::design_effect::design_effect;
 use crate::scaling::Scaling;
 use moments::{Moments, Scores};
 
@@ -22,7 +21,7 @@ use moments::{Moments, Scores};
 /// `2 s_xy / (s_x² + s_y² + (mean x - mean y)²)`, with moments divided by n.
 ///
 /// - **Source:** Lin (1989), with the variance as corrected in Lin (2000). Limits are formed on
-///   Fisher's z scale.
+///   Fisher's z scale; the classic ones are his, and the default ones also hold for scores that are not normal.
 /// - **Missing data:** units that one of the two did not rate are left out.
 /// - **Undefined:** with fewer than two units, or if all scores are equal.
 ///
@@ -115,13 +114,42 @@ impl Coefficient for Concordance {
     }
 
     fn method(&self) -> Method {
+        Method::WidenedZ
+    }
+
+    /// The half-width is the larger of Lin's, which holds for normal scores, and the jackknife's. A guess
+    /// takes its unit's part of the covariance away, and the lower limit allows for those that a sample can lack.
+    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+        let estimate = self.estimate()?;
+        let n = self.moments?.n;
+        let sampled = units.apply(self)?;
+        let df = unit_count(sampled.frequencies()) - 1.0;
+        let by_lin = self.independent_standard_error()?;
+        let by_jackknife = jackknife::standard_error(&sampled)?;
+        let bounds = self.bounds();
+        Ok(ConfidenceCurve::new(move |confidence| {
+            let normal = tails::normal_critical(confidence.tail());
+            let student = tails::t_critical(confidence.tail(), df);
+            let half_width = (normal * by_lin).max(student * by_jackknife);
+            let observed = match informative(half_width) {
+                Ok(half_width) => fisher_z(estimate, half_width, bounds, confidence)?,
+                Err(_) if estimate > 0.0 => Interval { lower: estimate, upper: estimate },
+                Err(why) => return Err(why),
+            };
+            let guessed_share = (confidence.unseen_events() / n).min(1.0);
+            let lower = observed.lower.min(estimate * (1.0 - guessed_share));
+            Ok(confidence.interval(lower, observed.upper, bounds))
+        }))
+    }
+
+    fn classic_method(&self) -> Method {
         Method::FisherZ
     }
 
-    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
-        let standard_error =
-            informative(self.independent_standard_error()?)? * design_effect(self, units, confidence)?.sqrt();
-        let half_width = tails::normal_critical(confidence.tail()) * standard_error;
+    fn classic_interval(&self, confidence: Confidence) -> Result<Interval, Undefined> {
+        self.sampling().require_independent()?;
+        let half_width =
+            tails::normal_critical(confidence.tail()) * informative(self.independent_standard_error()?)?;
         fisher_z(self.estimate()?, half_width, self.bounds(), confidence)
     }
 }

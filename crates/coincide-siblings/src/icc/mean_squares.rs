@@ -34,6 +34,8 @@ pub(super) struct MeanSquares {
     pub n: f64,
     /// The scores in an average. With complete data it is k.
     pub scores_averaged: f64,
+    /// False if there are nearly as many raters as repeated ratings, so that little is left for the residual.
+    pub is_residual_identified: bool,
 }
 
 /// The variance components.

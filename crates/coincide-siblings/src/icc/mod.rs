@@ -3,28 +3,27 @@
 //! Their formulas are in `mean_squares.rs`. The mean squares come from `anova` or `reml`.
 
 mod anova;
+mod curve;
+mod design_effect;
 mod f_limits;
 mod form;
 mod mean_squares;
-#[cfg(feature = "reml")]
 mod mover;
 #[cfg(feature = "reml")]
 mod reml;
 
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, Interval, Method, Parts, Sample, Sampling, SamplingUnits, Statistic,
-    Test, Undefined,
+    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Parts, Sample, Sampling,
+    SamplingUnits, Statistic, Test, Undefined, intervals,
 };
 
-use crate::design_effect::design_effect;
 pub use anova::Anova;
+use curve::Curve;
+use design_effect::DesignEffect;
 pub use form::{Definition, IccForm, Measure, Model};
 use mean_squares::MeanSquares;
 #[cfg(feature = "reml")]
 pub use reml::Reml;
-
-/// A model that must be refitted is jackknifed over at most this many groups of clusters.
-const REFITTED_GROUPS: u32 = 20;
 
 /// An intraclass correlation, from [`Anova::icc`] or, for data with gaps, `Reml::icc`.
 ///
@@ -36,8 +35,9 @@ const REFITTED_GROUPS: u32 = 20;
 /// | two-way, agreement | `u / (u + r + e)` | `u / (u + (r + e)/k)` |
 /// | two-way, consistency | `u / (u + e)` | `u / (u + e/k)` |
 ///
-/// - **Source:** Shrout and Fleiss (1979); McGraw and Wong (1996) for the F tests and limits. The
-///   standard error is the delta method's under normality.
+/// - **Source:** Shrout and Fleiss (1979); McGraw and Wong (1996) for the F tests and the classic
+///   limits. The standard error is the delta method's under normality. The default limits are Zou and
+///   Donner's (2008), with this project's allowances for scores that are not normal.
 /// - **Missing data:** the analysis of variance leaves out units that some rater did not rate, and
 ///   keeps negative estimates. REML uses every rating, keeps variances at or above zero, and takes
 ///   k as the harmonic mean of the ratings per unit.
@@ -57,7 +57,7 @@ const REFITTED_GROUPS: u32 = 20;
 pub struct Icc {
     estimator: Estimator,
     form: IccForm,
-    method: Method,
+    classic_method: Method,
 }
 
 #[derive(Debug, Clone)]
@@ -70,13 +70,13 @@ enum Estimator {
 impl Anova {
     /// Returns one of the six intraclass correlations.
     pub fn icc(&self, form: IccForm) -> Icc {
-        Icc { estimator: Estimator::Anova(self.clone()), form, method: Method::F }
+        Icc { estimator: Estimator::Anova(self.clone()), form, classic_method: Method::F }
     }
 
-    /// Returns Cronbach's (1951) alpha with raters as items, which equals ICC(3,k). Its interval is
+    /// Returns Cronbach's (1951) alpha with raters as items, which equals ICC(3,k). Its classic interval is
     /// Feldt's (1965), which equals that form's F interval.
     pub fn cronbach(&self) -> Icc {
-        Icc { method: Method::Feldt, ..self.icc(IccForm::ICC3K) }
+        Icc { classic_method: Method::Feldt, ..self.icc(IccForm::ICC3K) }
     }
 }
 
@@ -90,7 +90,7 @@ impl Reml {
         if (form.model == Model::OneWay) != self.scores.is_one_way() {
             return Err(Undefined::MethodNotApplicable);
         }
-        Ok(Icc { estimator: Estimator::Reml(self.clone()), form, method: Method::Mover })
+        Ok(Icc { estimator: Estimator::Reml(self.clone()), form, classic_method: Method::Student })
     }
 }
 
@@ -113,25 +113,21 @@ impl Icc {
         Ok(if self.is_anova() { icc } else { icc.max(0.0) })
     }
 
-    /// Clusters leave less to learn about the units, so the degrees of freedom of the units and the
-    /// residual shrink by the design effect. It is that of consistency, since raters are not resampled.
-    fn effective_mean_squares(
-        &self,
-        units: &SamplingUnits,
-        confidence: Confidence,
-    ) -> Result<MeanSquares, Undefined> {
-        let mut table = self.mean_squares()?;
-        let SamplingUnits::Clusters(clusters) = units else { return Ok(table) };
-        let form = if self.form.model == Model::OneWay { IccForm::ICC1 } else { IccForm::ICC3 };
-        let units = if self.is_anova() {
-            units.clone()
-        } else {
-            SamplingUnits::Clusters(clusters.dealt_into(REFITTED_GROUPS).into())
+    fn design_effect(&self, units: &SamplingUnits) -> Result<DesignEffect, Undefined> {
+        let compute = || {
+            let squares = match &self.estimator {
+                Estimator::Anova(anova) => anova.unit_squares(self.form.model)?,
+                #[cfg(feature = "reml")]
+                Estimator::Reml(reml) => reml.unit_squares()?,
+            };
+            DesignEffect::new(&squares, self.frequencies(), units)
         };
-        let effect = design_effect(&Self { form, ..self.clone() }, &units, confidence)?;
-        table.units.df = (table.units.df / effect).max(1.0);
-        table.residual.df = (table.residual.df / effect).max(1.0);
-        Ok(table)
+        match (units, &self.estimator) {
+            (SamplingUnits::Clusters(_), _) => compute(),
+            (SamplingUnits::Units, Estimator::Anova(anova)) => anova.effects.get(self.form.model, compute),
+            #[cfg(feature = "reml")]
+            (SamplingUnits::Units, Estimator::Reml(reml)) => reml.effects.get(self.form.model, compute),
+        }
     }
 }
 
@@ -212,16 +208,30 @@ impl Coefficient for Icc {
     }
 
     fn method(&self) -> Method {
-        self.method
+        Method::Mover
     }
 
-    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
-        let table = self.effective_mean_squares(units, confidence)?;
-        match &self.estimator {
-            Estimator::Anova(_) => f_limits::interval(&table, self.form, confidence),
-            #[cfg(feature = "reml")]
-            Estimator::Reml(_) => mover::interval(&table, self.form, confidence),
+    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+        self.estimate()?;
+        let curve = Curve {
+            table: self.mean_squares()?,
+            effect: self.design_effect(units)?,
+            form: self.form,
+            bounds: self.bounds(),
+        };
+        Ok(ConfidenceCurve::new(move |confidence| curve.at(confidence)))
+    }
+
+    fn classic_method(&self) -> Method {
+        self.classic_method
+    }
+
+    fn classic_interval(&self, confidence: Confidence) -> Result<Interval, Undefined> {
+        if !self.is_anova() {
+            return intervals::student(self, confidence);
         }
+        self.sampling().require_independent()?;
+        f_limits::interval(&self.mean_squares()?, self.form, confidence)
     }
 
     fn independent_test(&self) -> Option<Test> {

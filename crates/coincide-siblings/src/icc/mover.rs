@@ -1,23 +1,85 @@
 //! The method of variance estimates recovery (Zou and Donner 2008), for an intraclass correlation.
 //!
 //! A value ρ lies in the interval if `numerator - ρ × denominator` could be zero. That is a sum of three
-//! independent terms, each with chi-squared limits of its own. A limit of the sum lies as far from it as
-//! the root of the sum of the terms' squared distances to their limits on that side.
+//! independent terms, one for each mean square. A limit of the sum lies as far from it as the root of the sum
+//! of the terms' squared distances to their limits on that side.
+//!
+//! A mean square's limits are chi-squared's, but the upper one reaches at least as far as the rare events that
+//! a sample can lack: guesses for the residual, and extreme units for the units. That is this project's addition.
 
 use coincide_inference::intervals::informative;
 use coincide_inference::{Bounds, Confidence, Interval, Undefined, tails};
 
-use super::form::IccForm;
-use super::mean_squares::{MeanSquares, Term};
+use super::form::{IccForm, Measure};
+use super::mean_squares::{MeanSquare, MeanSquares, Term};
 
 /// Enough to reach the last bit of a float.
-const BISECTIONS: usize = 60;
+const BISECTIONS: usize = 64;
+/// Where a form has no lowest value, a limit is looked for down to this one.
+const FAR_BELOW: f64 = -1000.0;
+/// An extreme unit lies this many standard deviations from the mean.
+const EXTREME_DEVIATIONS: f64 = 2.75;
 
-/// A term, with its mean square's limits as multiples of it: `df / χ²`.
+/// What the sums of squares gain by one rare event, per degree of freedom.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct RareEvents {
+    /// To MS_R: a unit far from the others.
+    extreme_unit: f64,
+    /// To MS_E: a score that belongs to another unit.
+    guess: f64,
+}
+
+impl RareEvents {
+    /// A guess misses by a variance of 2u, of which the unit's mean takes one part in k.
+    pub fn of(table: &MeanSquares) -> Self {
+        let k = table.k;
+        let u = table.variances().units.max(0.0);
+        Self {
+            extreme_unit: k * EXTREME_DEVIATIONS.powi(2) * u / table.units.df,
+            guess: 2.0 * u * (k - 1.0) / k / table.residual.df,
+        }
+    }
+}
+
+/// One mean square's term, and what the term becomes at the mean square's limits.
 struct Limited {
     term: Term,
-    lower_factor: f64,
-    upper_factor: f64,
+    at_lower: Term,
+    at_upper: Term,
+}
+
+fn limited_terms(
+    table: &MeanSquares,
+    rare: RareEvents,
+    form: IccForm,
+    confidence: Confidence,
+) -> [Limited; 3] {
+    let at_quantile = |mean_square: MeanSquare, tail: f64| {
+        mean_square.times(mean_square.df / tails::chi_squared_critical(tail, mean_square.df))
+    };
+    let lower = |mean_square| at_quantile(mean_square, confidence.tail());
+    let upper = |mean_square: MeanSquare, per_event: f64| {
+        let by_chi_squared = at_quantile(mean_square, 1.0 - confidence.tail());
+        let with_unseen = mean_square.value + confidence.unseen_events() * per_event;
+        MeanSquare { value: by_chi_squared.value.max(with_unseen), ..mean_square }
+    };
+    let MeanSquares { units, raters, residual, .. } = *table;
+    let at_lower =
+        MeanSquares { units: lower(units), raters: lower(raters), residual: lower(residual), ..*table };
+    let at_upper = MeanSquares {
+        units: upper(units, rare.extreme_unit),
+        raters: upper(raters, 0.0),
+        residual: upper(residual, rare.guess),
+        ..*table
+    };
+    let terms = table.terms(form);
+    let at_lower = at_lower.terms(form);
+    let at_upper = at_upper.terms(form);
+    std::array::from_fn(|index| Limited {
+        term: terms[index],
+        at_lower: at_lower[index],
+        at_upper: at_upper[index],
+    })
 }
 
 /// Returns the limits of `numerator - ρ × denominator`.
@@ -27,36 +89,31 @@ fn limits_of_excess(terms: &[Limited], rho: f64) -> Interval {
     let mut squares_above = 0.0;
     for limited in terms {
         let excess = limited.term.excess_over(rho);
-        let to_lower = excess * (limited.lower_factor - 1.0);
-        let to_upper = excess * (limited.upper_factor - 1.0);
+        let to_lower = limited.at_lower.excess_over(rho) - excess;
+        let to_upper = limited.at_upper.excess_over(rho) - excess;
         sum += excess;
         // A negative term is lowest where its mean square is highest.
-        if excess < 0.0 {
-            squares_below += to_upper.powi(2);
-            squares_above += to_lower.powi(2);
-        } else {
-            squares_below += to_lower.powi(2);
-            squares_above += to_upper.powi(2);
-        }
+        squares_below += to_lower.min(to_upper).powi(2);
+        squares_above += to_lower.max(to_upper).powi(2);
     }
     Interval { lower: sum - squares_below.sqrt(), upper: sum + squares_above.sqrt() }
 }
 
-pub(super) fn interval(
+/// Returns both limits of the form for single scores, not yet clipped to a range.
+pub(super) fn limits(
     table: &MeanSquares,
+    rare: RareEvents,
     form: IccForm,
     confidence: Confidence,
 ) -> Result<Interval, Undefined> {
-    let estimate = table.icc(form)?;
-    let terms = table.terms(form).map(|term| Limited {
-        term,
-        lower_factor: term.df / tails::chi_squared_critical(confidence.tail(), term.df),
-        upper_factor: term.df / tails::chi_squared_critical(1.0 - confidence.tail(), term.df),
-    });
-    let lower = boundary(estimate, 0.0, |rho| limits_of_excess(&terms, rho).lower > 0.0);
-    let upper = boundary(estimate, 1.0, |rho| limits_of_excess(&terms, rho).upper < 0.0);
+    let single = IccForm { measure: Measure::Single, ..form };
+    let estimate = table.icc(single)?;
+    let terms = limited_terms(table, rare, single, confidence);
+    let Bounds { lowest, highest } = table.bounds(single);
+    let lower = boundary(estimate, lowest.max(FAR_BELOW), |rho| limits_of_excess(&terms, rho).lower > 0.0);
+    let upper = boundary(estimate, highest, |rho| limits_of_excess(&terms, rho).upper < 0.0);
     informative(upper - lower)?;
-    Ok(confidence.interval(lower, upper, Bounds::PROPORTION))
+    Ok(Interval { lower, upper })
 }
 
 /// Finds where values start to be ruled out, on the way from the estimate to a bound.

@@ -16,8 +16,8 @@ use std::sync::Arc;
 use coincide_coincidence::{CrossTable, Tallies};
 use coincide_inference::smoothed::{PseudoUnit, SmoothedJackknife};
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, Interval, Method, Parts, Sample, Sampling, SamplingUnits, Statistic,
-    Test, Undefined, jackknife, unit_count, weighted,
+    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Parts, Sample, Sampling,
+    SamplingUnits, Statistic, Test, Undefined, intervals, jackknife, unit_count, weighted,
 };
 
 use crate::Unfit;
@@ -134,11 +134,7 @@ impl Kappa {
             Chance::PerRater(model) => model.marginals(frequencies),
         };
         let pairable_ratings = self.setup.pairable_sum(frequencies, |unit| unit.size);
-        let disagreeing = if self.setup.is_weighted && !kind.follows_spread() {
-            pseudo_units::slip_to_any(distances, &marginals, pairable_ratings * whole.expected)
-        } else {
-            pseudo_units::slip_to_nearest(distances, &marginals, pairable_ratings * whole.expected)
-        };
+        let expected = pairable_ratings * whole.expected;
         Ok(SmoothedJackknife {
             theta: whole.observed / whole.expected,
             frequencies,
@@ -150,7 +146,8 @@ impl Kappa {
                 mean(|unit| unit.size / (unit.size - 1.0))
             },
             unanimous_share: mean(|unit| f64::from(unit.mean_distance == 0.0)),
-            disagreeing,
+            disagreeing: pseudo_units::slip_to_nearest(distances, &marginals, expected),
+            guessing: pseudo_units::guess(distances, &marginals, expected),
             agreeing: if kind.follows_spread() {
                 pseudo_units::unanimous(distances, &marginals)
             } else {
@@ -269,8 +266,20 @@ impl Coefficient for Kappa {
         Method::SmoothedJackknife
     }
 
-    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
-        self.smoothed_jackknife()?.interval(units, confidence)
+    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+        self.smoothed_jackknife()?.curve(units)
+    }
+
+    fn classic_method(&self) -> Method {
+        if self.setup.kind == Kind::Cohen { Method::Wald } else { Method::Student }
+    }
+
+    fn classic_interval(&self, confidence: Confidence) -> Result<Interval, Undefined> {
+        if self.setup.kind == Kind::Cohen {
+            intervals::wald(self, confidence)
+        } else {
+            intervals::student(self, confidence)
+        }
     }
 
     fn independent_test(&self) -> Option<Test> {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use coincide_coincidence::Tallies;
 use coincide_inference::smoothed::{Falls, SmoothedJackknife};
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, Interval, Method, Parts, Sample, Sampling, SamplingUnits, Statistic,
-    Test, Undefined,
+    Bounds, Coefficient, ConfidenceCurve, Method, Parts, Sample, Sampling, SamplingUnits, Statistic, Test,
+    Undefined,
 };
 
 use crate::Unfit;
@@ -135,7 +135,7 @@ impl Coefficient for KendallW {
     }
 
     /// W is `1 - O / E` with `O = V - S` and `E = V`, so θ is at most 1.
-    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
+    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
         let ranking = self.ranking()?;
         let theta = 1.0 - ranking.w();
         let Contributions { influence, share_of_denominator: t } = self.contributions()?;
@@ -147,12 +147,13 @@ impl Coefficient for KendallW {
             falls: Falls { observed: x, expected: t },
             units: ranking.n,
             ceiling: 1.0,
-            unanimous_share: self.units.unanimous_share(),
+            unanimous_share: ranking.unanimous_share(&self.orders),
             disagreeing: influence::disagreeing_unit(ranking),
+            guessing: influence::guessing_unit(ranking),
             agreeing: influence::agreeing_unit(ranking),
             bounds: self.bounds(),
         };
-        jackknife.interval(units, confidence)
+        jackknife.curve(units)
     }
 
     fn independent_test(&self) -> Option<Test> {

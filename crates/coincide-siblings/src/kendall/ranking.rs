@@ -97,6 +97,15 @@ impl Ranking {
         (12.0 * self.s / self.denominator).min(1.0)
     }
 
+    /// Returns the share of the units that every rater puts the same number of steps above their lowest.
+    pub fn unanimous_share(&self, orders: &Orders) -> f64 {
+        let is_unanimous = |row: usize| {
+            orders.raters.array_windows().all(|[a, b]| a.group_of_row[row] == b.group_of_row[row])
+        };
+        let rows = self.frequencies.iter().enumerate();
+        rows.filter(|&(row, _)| is_unanimous(row)).map(|(_, frequency)| frequency).sum::<f64>() / self.n
+    }
+
     /// With each rater's ranks scaled to a length of 1, Spearman's correlation of two raters is their
     /// inner product. So the squared length of their sum is k plus the correlations of all ordered pairs.
     pub fn mean_spearman(&self, orders: &Orders) -> Option<f64> {

@@ -6,7 +6,7 @@ mod pairs;
 use coincide_coincidence::Tallies;
 use coincide_inference::smoothed::SmoothedJackknife;
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, Interval, Method, Sample, Sampling, SamplingUnits, Statistic, Undefined,
+    Bounds, Coefficient, ConfidenceCurve, Method, Sample, Sampling, SamplingUnits, Statistic, Undefined,
     weighted,
 };
 use coincide_metrics::Distances;
@@ -120,7 +120,7 @@ impl Coefficient for Light {
         Method::SmoothedJackknife
     }
 
-    fn interval_over(&self, units: &SamplingUnits, confidence: Confidence) -> Result<Interval, Undefined> {
+    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
         let theta = 1.0 - self.estimate()?;
         let n = self.pairs.n;
         let m = self.units.raters() as f64;
@@ -136,9 +136,10 @@ impl Coefficient for Light {
             ceiling: m / (m - 1.0),
             unanimous_share: self.units.unanimous_share(),
             disagreeing: pseudo_units::slip_to_nearest(&self.unweighted, &marginals, m * n * whole.expected),
+            guessing: pseudo_units::guess(&self.unweighted, &marginals, m * n * whole.expected),
             agreeing: pseudo_units::unanimous(&self.unweighted, &marginals),
             bounds: self.bounds(),
         };
-        jackknife.interval(units, confidence)
+        jackknife.curve(units)
     }
 }

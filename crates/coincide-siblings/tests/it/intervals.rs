@@ -1,6 +1,6 @@
 //! Standard errors and default intervals, against the formulas of the manual and the papers.
 
-use coincide_inference::tails::{f_critical, normal_critical, t_critical};
+use coincide_inference::tails::{chi_squared_critical, f_critical, normal_critical, t_critical};
 use coincide_inference::{Method, Sides, intervals};
 use coincide_ratings::Builder;
 
@@ -23,13 +23,9 @@ fn literal(model: Chance, weighting: Weighting, rows: &Rows) -> Interval {
     let c = if model == Chance::None { 1.0 } else { m / (m - 1.0) };
     let p0 = mean(rows.iter().map(|unit| f64::from(unit.iter().all(|value| *value == unit[0]))));
 
-    let slip = |a: f64| {
-        let to_others = ratings.iter().filter(|&&b| b != a).map(|&b| delta(a, b));
-        let to_any = matches!(model, Chance::Gwet | Chance::BrennanPrediger);
-        2.0 * if to_any { mean(to_others) } else { to_others.fold(1.0, f64::min) } / (m * e)
-    };
-    let s1 = mean(ratings.iter().map(|&a| slip(a)));
-    let s2 = mean(ratings.iter().map(|&a| slip(a).powi(2)));
+    let others = |a: f64| ratings.iter().filter(move |&&b| b != a).map(move |&b| 2.0 * delta(a, b) / (m * e));
+    let to_nearest: Vec<f64> = ratings.iter().map(|&a| others(a).fold(f64::MAX, f64::min)).collect();
+    let to_any: Vec<f64> = ratings.iter().flat_map(|&a| others(a)).collect();
     let d = |a: f64| mean(ratings.iter().map(|&b| delta(a, b)));
     let h = |a: f64| match model {
         Chance::Gwet | Chance::BrennanPrediger | Chance::None => 1.0,
@@ -38,25 +34,33 @@ fn literal(model: Chance, weighting: Weighting, rows: &Rows) -> Interval {
     let h1 = mean(categories.values.iter().map(|&a| h(a)));
     let h2 = mean(categories.values.iter().map(|&a| h(a).powi(2)));
 
-    let a = theta + s1 / 2.0;
-    let b = (c - theta).max(0.0) + c * h1 / (2.0 * n);
-    let r = |unit: usize| {
-        let (o_without, e_without) = totals(&[&rows[..unit], &rows[unit + 1..]].concat());
-        let x = (o - o_without) / e;
-        let t = (e - e_without) / e;
-        (x / a - (c * t - x) / b) / (1.0 - c * t / (a + b))
+    let limit = |slips: &[f64], sign: f64| {
+        let s1 = mean(slips.iter().copied());
+        let s2 = mean(slips.iter().map(|slip| slip * slip));
+        let a = theta + s1 / 2.0;
+        let b = (c - theta).max(0.0) + c * h1 / (2.0 * n);
+        let r = |unit: usize| {
+            let (o_without, e_without) = totals(&[&rows[..unit], &rows[unit + 1..]].concat());
+            let x = (o - o_without) / e;
+            let t = (e - e_without) / e;
+            (x / a - (c * t - x) / b) / (1.0 - c * t / (a + b))
+        };
+        let mean_r = mean((0..rows.len()).map(r));
+        let v = (n - 1.0) / n * (0..rows.len()).map(|unit| (r(unit) - mean_r).powi(2)).sum::<f64>();
+        let w = s2 / (2.0 * a * a) + if sign < 0.0 { 2.0 } else { 1.0 } * c * c * h2 / (2.0 * n * n * b * b);
+        let half_width = (t_critical(0.025, n - 1.0).powi(2) * v + normal_critical(0.025).powi(2) * w).sqrt();
+        let g = |y: f64| (1.0 + y * p0 / 3.0).max(0.0).powf(3.0 / p0);
+        1.0 - c / (1.0 + b / (a * g(sign * half_width)))
     };
-    let mean_r = mean((0..rows.len()).map(r));
-    let v = (n - 1.0) / n * (0..rows.len()).map(|unit| (r(unit) - mean_r).powi(2)).sum::<f64>();
-    let w = s2 / (2.0 * a * a) + c * c * h2 / (2.0 * n * n * b * b);
-    let half_width = (t_critical(0.025, n - 1.0).powi(2) * v + normal_critical(0.025).powi(2) * w).sqrt();
-    let g = |y: f64| (1.0 + y * p0 / 3.0).max(0.0).powf(3.0 / p0);
-    let f = |y: f64| 1.0 - c / (1.0 + b / (a * g(y)));
-    Interval { lower: f(half_width), upper: f(-half_width) }
+    Interval { lower: limit(&to_nearest, 1.0).min(limit(&to_any, 1.0)), upper: limit(&to_nearest, -1.0) }
 }
 
 fn limits(sibling: Sibling, rows: &Rows) -> Interval {
     fitted(sibling, rows).interval(Confidence::default(), None).unwrap()
+}
+
+fn classic(sibling: Sibling, rows: &Rows) -> Interval {
+    fitted(sibling, rows).classic_interval(Confidence::default()).unwrap()
 }
 
 fn limits_in_clusters_of(size: usize, sibling: Sibling, rows: &Rows) -> Interval {
@@ -82,7 +86,8 @@ fn alike(got: Interval, wanted: Interval, tolerance: f64) {
 #[test]
 fn the_worked_example_of_a_rare_category_holds() {
     let data = rows("0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 1; 0 1; 1 0; 1 1");
-    alike(limits(COHEN, &data), Interval { lower: -0.47486346, upper: 0.90104608 }, 1e-8);
+    close(limits(COHEN, &data).lower, -0.47486346, 1e-8);
+    alike(limits(COHEN, &data), literal(Chance::Cohen, Weighting::Unweighted, &data), 1e-8);
     let one_sided = Confidence::new(0.95, Sides::Lower).unwrap();
     close(fitted(COHEN, &data).interval(one_sided, None).unwrap().lower, -0.37849270, 1e-8);
 }
@@ -109,14 +114,20 @@ fn with_two_raters_light_is_cohen_and_percent_agreement_has_wilsons_limits() {
     alike(limits(Sibling::Light, &data), limits(COHEN, &data), 1e-10);
     let eight_of_ten = rows("1 1; 1 1; 2 2; 2 2; 1 1; 1 1; 2 2; 2 2; 1 2; 2 1");
     alike(
-        limits(Sibling::PercentAgreement, &eight_of_ten),
+        classic(Sibling::PercentAgreement, &eight_of_ten),
         Interval { lower: 0.490162, upper: 0.943318 },
         1e-6,
+    );
+    // Brown, Cai and DasGupta's Poisson limit for two events is 0.355.
+    alike(
+        limits(Sibling::PercentAgreement, &eight_of_ten),
+        Interval { lower: 0.490162, upper: 1.0 - 0.0355 },
+        1e-4,
     );
 }
 
 #[test]
-fn the_limits_of_absolute_agreement_are_mcgraw_and_wongs() {
+fn the_classic_limits_of_absolute_agreement_are_mcgraw_and_wongs() {
     let data = dataset("shrout_fleiss");
     let scores = Scores::of(&data);
     let MeanSquares { bms, jms, ems, .. } = scores.mean_squares();
@@ -132,13 +143,95 @@ fn the_limits_of_absolute_agreement_are_mcgraw_and_wongs() {
     let error = k * jms + (k * n - k - n) * ems;
     let lower = n * (bms - f_lower * ems) / (f_lower * error + n * bms);
     let upper = n * (f_upper * bms - ems) / (error + n * f_upper * bms);
-    alike(limits(ICC2, &data), Interval { lower, upper }, 1e-12);
+    alike(classic(ICC2, &data), Interval { lower, upper }, 1e-12);
+}
+
+/// The manual's default limits of ICC(3,1) for two raters. MOVER for a ratio of two mean squares is a quadratic.
+fn literal_consistency(rows: &Rows) -> Interval {
+    let n = rows.len() as f64;
+    let squares = |of_unit: fn(f64, f64) -> f64| -> Vec<f64> {
+        let terms: Vec<f64> = rows.iter().map(|unit| of_unit(unit[0].unwrap(), unit[1].unwrap())).collect();
+        let centre = mean(terms.iter().copied());
+        terms.iter().map(|term| (term - centre).powi(2) / 2.0).collect()
+    };
+    let b = squares(|x, y| x + y);
+    let w = squares(|x, y| x - y);
+    let left = |squares: &[f64], unit: usize| {
+        (1.0 - n / (n - 1.0) * squares[unit] / squares.iter().sum::<f64>()).max(0.001)
+    };
+    let j: Vec<f64> = (0..rows.len()).map(|unit| left(&b, unit).ln() - left(&w, unit).ln()).collect();
+    let mean_j = mean(j.iter().copied());
+    let v = (n - 1.0) / n * j.iter().map(|j| (j - mean_j).powi(2)).sum::<f64>();
+    let df = (n - 1.0) / (v / (4.0 / (n - 1.0))).min((n - 1.0) / 4.0).max(1.0);
+
+    let msr = b.iter().sum::<f64>() / (n - 1.0);
+    let mse = w.iter().sum::<f64>() / (n - 1.0);
+    let u = (msr - mse) / 2.0;
+    let events = -0.025f64.ln();
+    let below = |ms: f64| ms - ms * df / chi_squared_critical(0.025, df);
+    let above = |ms: f64, event: f64| {
+        (ms * df / chi_squared_critical(0.975, df) - ms).max(events * event / (n - 1.0))
+    };
+    let lowest_ratio = |top: f64, fall: f64, bottom: f64, rise: f64| {
+        let root =
+            ((top * bottom).powi(2) - (bottom * bottom - rise * rise) * (top * top - fall * fall)).sqrt();
+        (top * top - fall * fall) / (top * bottom + root)
+    };
+    let lower = lowest_ratio(msr, below(msr), mse, above(mse, u));
+    let upper = 1.0 / lowest_ratio(mse, below(mse), msr, above(msr, 2.0 * 2.75f64.powi(2) * u));
+    Interval { lower, upper }.map(|f| (f - 1.0) / (f + 1.0))
 }
 
 #[test]
-fn reml_limits_are_close_to_the_exact_ones_on_complete_data() {
+fn the_default_limits_of_consistency_follow_the_manual() {
+    let skewed = rows("1 2; 2 1; 2 3; 3 3; 3 2; 4 4; 4 5; 5 4; 6 9; 15 14");
+    let too_clean = rows("1 1; 2 2; 3 3.1; 4 4; 5 5; 6 5.9; 7 7; 8 8; 9 9; 10 10");
+    for data in [&skewed, &too_clean, &dataset("continuous_pair")] {
+        alike(limits(ICC3, data), literal_consistency(data), 1e-9);
+    }
+    alike(classic(ICC3, &skewed), Interval { lower: 0.794889, upper: 0.985998 }, 1e-6);
+    assert!(limits(ICC3, &skewed).lower < 0.6 && limits(ICC3, &too_clean).lower < 0.7);
+}
+
+#[test]
+fn two_raters_who_differ_say_little_about_others() {
+    let offset = rows("10 12; 14 15; 18 21; 22 22; 25 28; 29 30; 33 36; 38 39; 41 44; 47 48");
+    close(classic(ICC2, &offset).lower, 0.528056, 1e-6);
+    assert!(limits(ICC2, &offset).lower < 0.12);
+}
+
+#[test]
+fn an_empty_cell_changes_neither_the_method_nor_much_of_the_limits() {
+    let whole = dataset("continuous_pair");
+    let mut gapped = whole.clone();
+    gapped[3][1] = None;
+    assert_eq!(fitted(ICC2, &whole).method(), fitted(ICC2_REML, &gapped).method());
+    alike(limits(ICC2_REML, &gapped), limits(ICC2, &whole), 0.02);
+}
+
+#[test]
+fn consistency_that_can_hardly_be_told_from_agreement_has_both_their_limits() {
+    // A chain, in which each rater links two units.
+    let score = |unit: usize, rater: usize| {
+        (rater == unit || rater == unit + 1).then(|| (unit * 5 % 7 + rater * rater % 3) as f64)
+    };
+    let chain: Rows = (0..12).map(|unit| (0..13).map(|rater| score(unit, rater)).collect()).collect();
+    let consistency = limits(Sibling::Reml(IccForm::ICC3), &chain);
+    assert!(consistency.lower <= limits(ICC2_REML, &chain).lower && consistency.upper == 1.0);
+}
+
+#[test]
+fn kendalls_interval_sees_only_the_ranks() {
+    let same_scores: Rows = (1..=10).map(|score| vec![Some(f64::from(score)); 2]).collect();
+    let shifted: Rows =
+        same_scores.iter().map(|unit| vec![unit[0], unit[1].map(|score| score + 10.0)]).collect();
+    assert_eq!(limits(KENDALL, &shifted), limits(KENDALL, &same_scores));
+}
+
+#[test]
+fn reml_limits_are_close_to_those_of_the_anova_on_complete_data() {
     let data = dataset("continuous_pair");
-    for form in [IccForm::ICC1, IccForm::ICC3, IccForm::ICC3K] {
+    for form in [IccForm::ICC1, IccForm::ICC2, IccForm::ICC3, IccForm::ICC3K] {
         alike(limits(Sibling::Reml(form), &data), limits(Sibling::Anova(form), &data), 2e-3);
     }
 }
@@ -152,7 +245,7 @@ fn the_standard_error_of_two_raters_consistency_is_that_of_a_correlation() {
 }
 
 #[test]
-fn the_limits_of_the_concordance_are_lins() {
+fn the_classic_limits_of_the_concordance_are_lins() {
     let data = dataset("continuous_pair");
     let scores = Scores::of(&data);
     let deviations = (scores.covariance(0, 0) * scores.covariance(1, 1)).sqrt();
@@ -166,7 +259,9 @@ fn the_limits_of_the_concordance_are_lins() {
         / (scores.n() - 2.0);
     let half_width = normal_critical(0.025) * variance_of_z.sqrt();
     let wanted = Interval { lower: rho.atanh() - half_width, upper: rho.atanh() + half_width }.map(f64::tanh);
-    alike(limits(Sibling::Concordance, &data), wanted, 1e-10);
+    alike(classic(Sibling::Concordance, &data), wanted, 1e-10);
+    let default = limits(Sibling::Concordance, &data);
+    assert!(default.lower <= wanted.lower && default.upper >= wanted.upper);
 }
 
 #[test]
@@ -249,5 +344,5 @@ fn limits_of_an_average_are_the_single_ones_stepped_up() {
     for (single, average) in averages {
         alike(limits(average, &data), limits(single, &data).map(|r| 2.0 * r / (1.0 + r)), 1e-10);
     }
-    assert_eq!(fitted(Sibling::Cronbach, &data).method(), Method::Feldt);
+    assert_eq!(fitted(Sibling::Cronbach, &data).classic_method(), Method::Feldt);
 }

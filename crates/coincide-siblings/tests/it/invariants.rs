@@ -84,10 +84,9 @@ proptest! {
         for (sibling, coefficient) in built(&rows) {
             let Ok(interval) = coefficient.interval(Confidence::default(), None) else { continue };
             prop_assert!(interval.lower <= interval.upper && interval.upper <= 1.0, "{sibling:?}");
-            if !matches!(sibling, Sibling::Anova(_) | Sibling::Cronbach) {
-                prop_assert!(interval.contains(coefficient.estimate().unwrap()), "{sibling:?}");
-                prop_assert!(interval.lower < interval.upper, "{sibling:?}");
-            }
+            let estimate = coefficient.estimate().unwrap();
+            prop_assert!(interval.lower - 1e-9 <= estimate && estimate <= interval.upper + 1e-9, "{sibling:?}");
+            prop_assert!(interval.lower < interval.upper, "{sibling:?}");
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The values of other programs, and the inputs on which those go wrong.
 
 use coincide_inference::Sample;
-use coincide_inference::intervals::wald;
 use coincide_metrics::Custom;
 use coincide_ratings::Builder;
 
@@ -19,15 +18,9 @@ fn each_reference_value_is_reproduced() {
         let check = |got: f64, wanted: f64, tolerance: f64| {
             assert!((got - wanted).abs() <= tolerance, "{line}: got {got}")
         };
-        // Other programs give Cohen's kappa a Wald interval.
-        let interval = || match sibling {
-            Sibling::Kappa(Chance::Cohen, _) if !quantity.starts_with("auto") => {
-                wald(&*coefficient, Confidence::default())
-            }
-            _ => coefficient.interval(Confidence::default(), None),
-        };
+        let interval = || coefficient.classic_interval(Confidence::default());
         let test = || coefficient.test().unwrap();
-        match quantity.trim_start_matches("auto_") {
+        match quantity {
             "estimate" if variant == "reml" => check(coefficient.estimate().unwrap(), wanted, 1e-6),
             "estimate" => check(coefficient.estimate().unwrap(), wanted, 1e-9),
             "se" => check(coefficient.standard_error().unwrap(), wanted, 1e-9),
@@ -55,7 +48,8 @@ fn inputs_that_other_tools_get_wrong_are_right() {
     assert_eq!(fitted(Sibling::Light, &dataset("diagnoses")).test(), None);
 
     let average = Sibling::Anova(IccForm::ICC2K);
-    let interval = fitted(average, &dataset("shrout_fleiss")).interval(Confidence::default(), None).unwrap();
+    let interval =
+        fitted(average, &dataset("shrout_fleiss")).classic_interval(Confidence::default()).unwrap();
     close(interval.lower, 0.071, 5e-4);
     close(interval.upper, 0.927, 5e-4);
     assert_eq!(

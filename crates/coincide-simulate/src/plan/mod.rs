@@ -48,7 +48,7 @@ pub fn plan(basis: Basis<'_>, goal: &Goal, mut settings: Settings) -> Result<Pla
         let name = if goal.average.is_some() { CoefficientName::Icc2 } else { CoefficientName::Alpha };
         settings.named.push(name.into());
     }
-    let (&[named], &[ci @ (Ci::Auto | Ci::Wald | Ci::Jackknife)]) =
+    let (&[named], &[ci @ (Ci::Auto | Ci::Classic | Ci::Wald | Ci::Jackknife)]) =
         (&settings.named[..], &settings.methods[..])
     else {
         return Err(Conflict::NotOneInterval.into());

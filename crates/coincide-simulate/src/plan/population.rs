@@ -161,7 +161,7 @@ fn stated_value(design: &Design, choice: Choice) -> Option<f64> {
 }
 
 fn narrowest(large: &Fits<'_>, choice: Choice) -> Result<Option<Interval>> {
-    if !choice.name.samples_raters() || large.settings.methods != [Ci::Auto] {
+    if !choice.name.samples_raters() || !matches!(large.settings.methods[..], [Ci::Auto | Ci::Classic]) {
         return Ok(None);
     }
     // The study is so large that its clusters, if any, no longer matter.

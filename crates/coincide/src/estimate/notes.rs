@@ -43,7 +43,7 @@ pub(crate) fn caveats<'a>(rows: impl Iterator<Item = &'a Estimate> + Clone) -> V
         notes.push(format!("Undefined, as {}: {}.", words::reason(why), joined(names)));
     }
     for (why, names) in gathered(rows.clone().filter_map(|row| Some((row.interval_undefined?, name(row))))) {
-        notes.push(format!("No interval, as {why}: {}.", joined(names)));
+        notes.push(format!("No interval, as {}: {}.", words::reason(why), joined(names)));
     }
     let incomplete = rows.clone().filter(|row| row.left_out > 0);
     for (units, names) in gathered(incomplete.map(|row| (row.left_out, group_title(row.coefficient)))) {

@@ -87,11 +87,14 @@ fn intervals(report: &Report, answers: &[&Estimate]) -> Option<String> {
     if methods.is_empty() {
         return None;
     }
-    let describe = |method| match method {
+    let describe = |method| {
+        match method {
         Method::SmoothedJackknife => {
             "the smoothed jackknife, an unpublished method described in the coincide manual".into()
         }
         Method::F => "the F distribution".into(),
+Method::Student => "Student's t distribution".into(),
+Method::Mover => "the method of variance estimates recovery, with the unpublished allowances for non-normal scores that the coincide manual describes".into(),
         other if answers.iter().any(|row| row.bootstrap.is_some()) => {
             format!(
                 "the {} ({}, seed {})",
@@ -101,6 +104,7 @@ fn intervals(report: &Report, answers: &[&Estimate]) -> Option<String> {
             )
         }
         other => format!("the {} method", words::method(other)),
+    }
     };
     let mut sampled = match &report.input.reading.cluster_column {
         Some(column) => format!("clusters of units ({column})"),

@@ -8,7 +8,10 @@ pub(crate) fn method(method: Method) -> String {
         Method::F => "F distribution".into(),
         Method::Feldt => "Feldt".into(),
         Method::FisherZ => "Fisher's z".into(),
+        Method::WidenedZ => "widened Fisher's z".into(),
         Method::Wilson => "Wilson".into(),
+        Method::ModifiedWilson => "modified Wilson".into(),
+        Method::Student => "Student's t".into(),
         Method::Mover => "MOVER".into(),
         Method::Wald => "Wald".into(),
         Method::Jackknife => "jackknife".into(),
@@ -23,6 +26,7 @@ pub(crate) fn reason(undefined: Undefined) -> String {
     let remedy = match undefined {
         Undefined::NeedsOrder | Undefined::NeedsNumbers => " (declared categories give labels an order)",
         Undefined::NeedsSets => " (a separator splits a cell into labels)",
+        Undefined::Clustered => " (an empty cluster option sets them aside)",
         _ => "",
     };
     format!("{undefined}{remedy}")

@@ -40,6 +40,8 @@ fn every_coefficient_has_a_value_a_place_in_the_report_and_a_plan() {
         };
         assert!(text.contains(&shown) && text.contains("References"), "{name}: {text}");
 
+        // Two raters say too little about all others for any number of units to make the interval narrow.
+        let goal = if name.samples_raters() { Goal { width: Some(0.99), ..goal } } else { goal };
         let plan = plan(Basis::Pilot(&pilot), &goal, &only(name)).unwrap();
         assert!(plan.coefficient == name && plan.expected == value && plan.units.is_some(), "{name}");
     }
@@ -125,5 +127,5 @@ fn a_coefficient_used_directly_keeps_its_ratings_clusters_in_every_method() {
     assert_eq!(rows.iter().map(results::Estimate::limits).collect::<Vec<_>>(), direct);
     assert_eq!(rows[0].se, alpha.standard_error().ok());
     assert!(alpha.standard_error().unwrap() > 1.1 * alpha.independent_standard_error().unwrap());
-    assert_eq!(alpha.pair_sample(), Err(Undefined::MethodNotApplicable));
+    assert_eq!(alpha.pair_sample(), Err(Undefined::Clustered));
 }

@@ -1,9 +1,12 @@
 //! Which coefficients are chosen, and what their rows hold.
 
+use coincide::inference::Method;
+
 use super::*;
 
-const ALL_METHODS: [Ci; 9] = [
+const ALL_METHODS: [Ci; 10] = [
     Ci::Auto,
+    Ci::Classic,
     Ci::Wald,
     Ci::Jackknife,
     Ci::Basic,
@@ -80,10 +83,15 @@ fn every_method_gives_limits_or_a_reason_and_the_same_bits_on_any_number_of_thre
         let rows = on(1);
         assert_eq!(rows, on(3));
         for row in rows {
-            let by_pairs = row.interval == Some(inference::Method::Krippendorff)
-                && (row.coefficient != CoefficientName::Alpha || design.cluster_size > 1);
-            assert_eq!(row.interval_undefined, by_pairs.then_some(Undefined::MethodNotApplicable), "{row:?}");
-            assert_eq!(row.lower < row.upper, !by_pairs, "{row:?}");
+            let method = row.interval.unwrap();
+            let needs_independence = [Method::Krippendorff, Method::F, Method::Feldt].contains(&method);
+            let reason = if method == Method::Krippendorff && row.coefficient != CoefficientName::Alpha {
+                Some(Undefined::MethodNotApplicable)
+            } else {
+                (needs_independence && design.cluster_size > 1).then_some(Undefined::Clustered)
+            };
+            assert_eq!(row.interval_undefined, reason, "{row:?}");
+            assert_eq!(row.lower < row.upper, reason.is_none(), "{row:?}");
         }
     }
 }

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use coincide_coincidence::Tallies;
 use coincide_inference::{Undefined, unit_count, weighted};
 use once_cell::race::OnceBox;
+use rayon::prelude::*;
 
+use super::design_effect::{SharedEffects, UnitSquares};
 use super::form::Model;
 use super::mean_squares::MeanSquares;
 use crate::Unfit;
@@ -19,6 +21,8 @@ use table::Table;
 
 /// Up to this many patterns, the definition's second pass costs nothing that one would notice.
 const FEW_PATTERNS: usize = 256;
+/// Fewer patterns than this are not worth a second thread.
+const PATTERNS_PER_TASK: usize = 16_384;
 
 /// The analysis of variance from which all six intraclass correlations follow. Cloning is cheap.
 #[derive(Debug, Clone)]
@@ -26,6 +30,7 @@ pub struct Anova {
     pub(super) units: Complete,
     scores: Arc<Scores>,
     table: Result<Arc<Table>, Undefined>,
+    pub(super) effects: Arc<SharedEffects>,
 }
 
 /// The scores of the observed units.
@@ -93,12 +98,17 @@ impl Anova {
         let units = Complete::new(&tallies)?;
         let scores = Scores { units: units.clone(), scaling, listed: OnceBox::new() };
         let table = analyse(units.frequencies(), |pattern| scores.of(pattern)).map(Arc::new);
-        Ok(Self { units, scores: Arc::new(scores), table })
+        Ok(Self { units, scores: Arc::new(scores), table, effects: Arc::default() })
     }
 
     pub(super) fn refit(&self, frequencies: &[u64]) -> Self {
         let table = self.scores.resampled_table(frequencies).map(Arc::new);
-        Self { units: self.units.resampled(frequencies), scores: self.scores.clone(), table }
+        Self {
+            units: self.units.resampled(frequencies),
+            scores: self.scores.clone(),
+            table,
+            effects: Arc::default(),
+        }
     }
 
     pub(super) fn scaling(&self) -> Scaling {
@@ -121,6 +131,16 @@ impl Anova {
     ) -> Result<MeanSquares, Undefined> {
         let table = self.scores.resampled_table(frequencies)?;
         Ok(table.sums.mean_squares(table.n, self.k(), model))
+    }
+
+    pub(super) fn unit_squares(&self, model: Model) -> Result<UnitSquares, Undefined> {
+        let table = self.table.clone()?;
+        let of_pattern = |(pattern, &frequency): (usize, &u64)| {
+            if frequency > 0 { table.squares_of(self.scores.of(pattern), model) } else { (0.0, 0.0) }
+        };
+        let patterns = self.units.frequencies().par_iter().enumerate().with_min_len(PATTERNS_PER_TASK);
+        let (between, within) = patterns.map(of_pattern).unzip();
+        Ok(UnitSquares { between, within, within_df: None })
     }
 
     /// Applies `statistic` to the mean squares without one unit of each pattern.

@@ -32,6 +32,7 @@ impl SumsOfSquares {
             k,
             n,
             scores_averaged: k,
+            is_residual_identified: true,
         }
     }
 
@@ -87,6 +88,17 @@ impl Table {
         }
         let raters = n * centred_squares(unshifted(rater_means.iter().copied(), &origins));
         Self::new(n, SumsOfSquares { units, raters, residual }, origins, rater_means)
+    }
+
+    /// Returns a unit's terms of the units' and the residual's sums of squares.
+    pub fn squares_of(&self, scores: impl Iterator<Item = f64> + Clone, model: Model) -> (f64, f64) {
+        let k = self.origins.len() as f64;
+        let shifted = scores.clone().zip(&self.origins).map(|(score, origin)| score - origin);
+        let deviations = shifted.zip(&self.rater_means).map(|(score, mean)| score - mean);
+        let between = deviations.clone().sum::<f64>().powi(2) / k;
+        let within =
+            if model == Model::OneWay { centred_squares(scores) } else { centred_squares(deviations) };
+        (between, within)
     }
 
     pub fn new(n: f64, sums: SumsOfSquares, origins: Vec<f64>, rater_means: Vec<f64>) -> Self {

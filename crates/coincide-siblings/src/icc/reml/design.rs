@@ -9,7 +9,26 @@ pub(super) struct Score {
     pub count: f64,
 }
 
+/// One unit's scores about their mean. That is taken from the first, so that equal scores deviate by exactly zero.
+pub(super) struct Spread {
+    pub first: f64,
+    pub mean_above_first: f64,
+    pub squares: f64,
+}
+
+impl Spread {
+    pub fn of(scores: &[Score], size: f64) -> Self {
+        let first = scores[0].value;
+        let mean_above_first =
+            scores.iter().map(|score| score.count * (score.value - first)).sum::<f64>() / size;
+        let squares =
+            scores.iter().map(|score| score.count * (score.value - first - mean_above_first).powi(2)).sum();
+        Self { first, mean_above_first, squares }
+    }
+}
+
 /// Sums over the units of one size.
+#[derive(Debug)]
 pub(super) struct SizeClass {
     /// m.
     pub size: f64,
@@ -23,13 +42,14 @@ pub(super) struct SizeClass {
     pub shared: Vec<SharedUnits>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct RaterInClass {
     pub units: f64,
     pub means: f64,
 }
 
 /// How many units two raters both rated. The two may be the same.
+#[derive(Debug)]
 pub(super) struct SharedUnits {
     pub earlier: u32,
     pub later: u32,
@@ -37,13 +57,14 @@ pub(super) struct SharedUnits {
 }
 
 /// Sums over all of one rater's scores.
-#[derive(Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct RaterSums {
     pub scores: f64,
     /// The sum of their deviations from their units' means.
     pub deviations: f64,
 }
 
+#[derive(Debug)]
 pub(super) struct Design {
     pub classes: Vec<SizeClass>,
     /// The sum of the squared deviations of the scores from their units' means.
@@ -84,22 +105,17 @@ impl DesignBuilder {
         }
         let Some(class) = self.design.classes.last_mut() else { return };
 
-        // From the unit's own first score, so that equal scores deviate by exactly zero.
-        let first = scores[0].value;
-        let mean_above_first =
-            scores.iter().map(|score| score.count * (score.value - first)).sum::<f64>() / size;
-        let deviation = |score: &Score| score.value - first - mean_above_first;
-        let mean = first - *self.origin.get_or_insert(first) + mean_above_first;
+        let spread = Spread::of(scores, size);
+        let mean = spread.first - *self.origin.get_or_insert(spread.first) + spread.mean_above_first;
         class.units += frequency;
         class.means += frequency * mean;
         class.squared_means += frequency * mean.powi(2);
-        self.design.within_squares +=
-            frequency * scores.iter().map(|score| score.count * deviation(score).powi(2)).sum::<f64>();
+        self.design.within_squares += frequency * spread.squares;
 
         for (index, (&rater, score)) in raters.iter().zip(scores).enumerate() {
             let overall = &mut self.design.raters[rater as usize];
             overall.scores += frequency;
-            overall.deviations += frequency * deviation(score);
+            overall.deviations += frequency * (score.value - spread.first - spread.mean_above_first);
             let in_class = &mut class.by_rater[rater as usize];
             in_class.units += frequency;
             in_class.means += frequency * mean;

@@ -36,12 +36,22 @@ struct Products {
     log_determinant: f64,
 }
 
+/// L, and c(x) and c(y) as the rows X and Y; see [`with_raters`].
+struct Factor {
+    l: Array2<f64>,
+    c: Array2<f64>,
+}
+
+const X: usize = 0;
+const Y: usize = 1;
+
 /// Both are NaN where rounding makes V indefinite. `ridge` is added to the residual sum of squares.
 pub(super) fn solve(design: &Design, ratios: VarianceRatios, ridge: f64) -> Solution {
-    let under_units = under_units(design, ratios.units, ridge);
-    let Some(Products { xx, xy, yy, log_determinant }) = with_raters(design, ratios, under_units) else {
+    let Some(factor) = factor(design, ratios) else {
         return Solution { deviance: f64::NAN, residual_variance: f64::NAN };
     };
+    let Products { xx, xy, yy, log_determinant } =
+        with_raters(&factor, under_units(design, ratios.units, ridge));
     let rss = yy - xy * xy / xx;
     let df = design.ratings() - 1.0;
     // Dividing by the total only moves the constant, to where the deviance keeps its digits.
@@ -71,9 +81,36 @@ fn under_units(design: &Design, unit_ratio: f64, ridge: f64) -> Products {
 
 /// Turns the products under U into those under V, by Woodbury's identity. With `L L' = I + γ_r Z'U⁻¹Z` and
 /// `c(a) = √γ_r L⁻¹ Z'U⁻¹a`, it gives `a'V⁻¹b = a'U⁻¹b - c(a)'c(b)` and `|V| = |U| |L|²`.
-fn with_raters(design: &Design, ratios: VarianceRatios, mut products: Products) -> Option<Products> {
-    const X: usize = 0;
-    const Y: usize = 1;
+fn with_raters(Factor { l, c }: &Factor, mut products: Products) -> Products {
+    for rater in 0..l.ncols() {
+        let x = c[[X, rater]];
+        let y = c[[Y, rater]];
+        products.xx -= x * x;
+        products.xy -= x * y;
+        products.yy -= y * y;
+        products.log_determinant += 2.0 * l[[rater, rater]].ln();
+    }
+    products
+}
+
+/// Predicts each rater's offset: `γ_r Z'V⁻¹(y - mean)`, which is `√γ_r L'⁻¹ (c(y) - mean × c(x))`.
+pub(super) fn offsets(design: &Design, ratios: VarianceRatios) -> Option<Vec<f64>> {
+    let factor = factor(design, ratios)?;
+    let products = with_raters(&factor, under_units(design, ratios.units, 0.0));
+    let mean = products.xy / products.xx;
+    let Factor { l, c } = factor;
+    let raters = design.raters.len();
+    let mut offsets = vec![0.0; raters];
+    for rater in (0..raters).rev() {
+        let of_later: f64 = (rater + 1..raters).map(|later| l[[later, rater]] * offsets[later]).sum();
+        let scaled = ratios.raters.sqrt() * (c[[Y, rater]] - mean * c[[X, rater]]);
+        offsets[rater] = (scaled - of_later) / l[[rater, rater]];
+    }
+    Some(offsets)
+}
+
+/// Returns `None` where rounding makes V indefinite.
+fn factor(design: &Design, ratios: VarianceRatios) -> Option<Factor> {
     let raters = design.raters.len();
     let root = ratios.raters.sqrt();
     let mut l = Array2::zeros((raters, raters).f());
@@ -96,14 +133,5 @@ fn with_raters(design: &Design, ratios: VarianceRatios, mut products: Products) 
     }
     cholesky::factor(l.view_mut())?;
     cholesky::divide(c.view_mut(), l.view());
-
-    for rater in 0..raters {
-        let x = c[[X, rater]];
-        let y = c[[Y, rater]];
-        products.xx -= x * x;
-        products.xy -= x * y;
-        products.yy -= y * y;
-        products.log_determinant += 2.0 * l[[rater, rater]].ln();
-    }
-    Some(products)
+    Some(Factor { l, c })
 }

@@ -64,6 +64,7 @@ pub(super) fn mean_squares(design: &Design) -> Result<MeanSquares, Undefined> {
         k: sizes.per_unit,
         n: sizes.per_rater,
         scores_averaged: design.harmonic_size(),
+        is_residual_identified: within_df - rater_df >= LEAST_RESIDUAL_SHARE * within_df,
     })
 }
 

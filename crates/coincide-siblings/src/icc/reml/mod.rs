@@ -10,14 +10,16 @@ mod newton;
 use std::sync::Arc;
 
 use coincide_coincidence::{RaterPatterns, Tallies};
-use coincide_inference::{Sample, Undefined, weighted};
+use coincide_inference::{Sample, Undefined, weighted, weighted_mean};
 use rayon::prelude::*;
 
+use super::design_effect::{SharedEffects, UnitSquares};
 use super::form::Model;
-use super::mean_squares::MeanSquares;
+use super::mean_squares::{MeanSquares, Variances};
 use crate::Unfit;
 use crate::scaling::Scaling;
-use design::{Design, DesignBuilder, Score};
+use design::{Design, DesignBuilder, Score, Spread};
+use deviance::VarianceRatios;
 
 /// The most arithmetic that refitting the model without each unit may take: about a second's.
 const REFIT_STEPS: f64 = 3e8;
@@ -33,6 +35,8 @@ pub struct Reml {
     pub(super) scores: Scores,
     pub(super) frequencies: Arc<[u64]>,
     pub(super) mean_squares: Result<MeanSquares, Undefined>,
+    pub(super) effects: Arc<SharedEffects>,
+    design: Arc<Design>,
 }
 
 /// The scores of each pattern.
@@ -67,6 +71,36 @@ impl Reml {
         Ok(Scores { tallies, by_rater: Some(by_rater), scaling }.fit(&frequencies))
     }
 
+    /// Takes the raters' predicted offsets from the scores. A unit's squared deviation from the mean is then
+    /// divided by its variance, `u + e/m`, so that units of every size are expected to add the same.
+    pub(super) fn unit_squares(&self) -> Result<UnitSquares, Undefined> {
+        let Variances { units: u, raters: r, residual: e } = self.mean_squares?.variances();
+        let ratios = VarianceRatios { units: u.max(0.0) / e, raters: r.max(0.0) / e };
+        let offsets = if e > 0.0 { deviance::offsets(&self.design, ratios) } else { None };
+        let offsets = offsets.unwrap_or_else(|| vec![0.0; self.design.raters.len()]);
+
+        let patterns = self.frequencies.len();
+        let mut means = vec![0.0; patterns];
+        let mut within = vec![0.0; patterns];
+        let mut within_df = vec![0.0; patterns];
+        let mut scores = Vec::new();
+        for (pattern, _) in weighted(&self.frequencies) {
+            let raters = self.scores.list(pattern, &mut scores);
+            for (score, &rater) in scores.iter_mut().zip(raters) {
+                score.value -= offsets[rater as usize];
+            }
+            let m = f64::from(self.scores.size(pattern));
+            let spread = Spread::of(&scores, m);
+            means[pattern] = spread.first + spread.mean_above_first;
+            within[pattern] = spread.squares;
+            within_df[pattern] = m - 1.0;
+        }
+        let mean = weighted_mean(&self.frequencies, |pattern| means[pattern]);
+        let standardised = |(unit_mean, df): (&f64, &f64)| (unit_mean - mean).powi(2) / (u + e / (df + 1.0));
+        let between = means.iter().zip(&within_df).map(standardised).collect();
+        Ok(UnitSquares { between, within, within_df: Some(within_df) })
+    }
+
     /// Applies `statistic` to the mean squares of a new fit without one unit of each pattern.
     pub(super) fn without_each(
         &self,
@@ -88,10 +122,13 @@ impl Reml {
 
 impl Scores {
     pub fn fit(&self, frequencies: &[u64]) -> Reml {
+        let design = self.design(frequencies);
         Reml {
             scores: self.clone(),
             frequencies: frequencies.into(),
-            mean_squares: self.mean_squares(frequencies),
+            mean_squares: fit::mean_squares(&design),
+            effects: Arc::default(),
+            design: Arc::new(design),
         }
     }
 
@@ -127,9 +164,21 @@ impl Scores {
         }
     }
 
-    fn design(&self, frequencies: &[u64]) -> Design {
+    /// Puts a pattern's scores in `scores`, and returns their raters if the model is two-way.
+    fn list(&self, pattern: usize, scores: &mut Vec<Score>) -> &[u32] {
         let numbers = self.tallies.ratings().scale().numbers();
         let score = |value: usize, count: f64| Score { value: self.scaling.scaled(numbers[value]), count };
+        scores.clear();
+        let Some(patterns) = &self.by_rater else {
+            scores.extend(self.tallies.patterns().tally(pattern).map(|(value, count)| score(value, count)));
+            return &[];
+        };
+        let unit = patterns.unit(pattern);
+        scores.extend(unit.values.iter().map(|&value| score(value as usize, 1.0)));
+        unit.raters
+    }
+
+    fn design(&self, frequencies: &[u64]) -> Design {
         let mut by_size: Vec<(u32, usize)> =
             weighted(frequencies).map(|(pattern, _)| (self.size(pattern), pattern)).collect();
         by_size.sort_unstable();
@@ -138,16 +187,7 @@ impl Scores {
             DesignBuilder::new(if self.is_one_way() { 0 } else { self.tallies.ratings().rater_count() });
         let mut scores = Vec::new();
         for (size, pattern) in by_size {
-            scores.clear();
-            let mut raters: &[u32] = &[];
-            if let Some(patterns) = &self.by_rater {
-                let unit = patterns.unit(pattern);
-                scores.extend(unit.values.iter().map(|&value| score(value as usize, 1.0)));
-                raters = unit.raters;
-            } else {
-                scores
-                    .extend(self.tallies.patterns().tally(pattern).map(|(value, count)| score(value, count)));
-            }
+            let raters = self.list(pattern, &mut scores);
             builder.add(size.into(), &scores, raters, frequencies[pattern] as f64);
         }
         builder.finish()

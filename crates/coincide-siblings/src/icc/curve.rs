@@ -1,0 +1,41 @@
+//! The default interval of an intraclass correlation: MOVER, on degrees of freedom that follow the scores.
+
+use coincide_inference::{Bounds, Confidence, Interval, Undefined};
+
+use super::design_effect::DesignEffect;
+use super::form::{Definition, IccForm, Measure, Model};
+use super::mean_squares::MeanSquares;
+use super::mover::{self, RareEvents};
+
+/// Below this, the denominator of the Spearman-Brown formula is rounding around zero.
+const NEGLIGIBLE: f64 = 1e-12;
+
+pub(super) struct Curve {
+    pub table: MeanSquares,
+    pub effect: DesignEffect,
+    pub form: IccForm,
+    pub bounds: Bounds,
+}
+
+impl Curve {
+    pub fn at(&self, confidence: Confidence) -> Result<Interval, Undefined> {
+        let rare = RareEvents::of(&self.table);
+        let table = self.effect.applied_to(self.table, confidence);
+        let mut limits = mover::limits(&table, rare, self.form, confidence)?;
+        // Where the raters' offsets can hardly be told from error, all of the disagreement may be either.
+        if self.form.model == Model::TwoWay(Definition::Consistency) && !table.is_residual_identified {
+            let of_agreement = mover::limits(&table, rare, IccForm::ICC2, confidence)?;
+            limits = Interval { lower: limits.lower.min(of_agreement.lower), upper: 1.0 };
+        }
+        if self.form.measure == Measure::Average {
+            limits = limits.map(|single| spearman_brown(single, table.scores_averaged));
+        }
+        Ok(confidence.interval(limits.lower, limits.upper, self.bounds))
+    }
+}
+
+/// Returns the reliability of a mean of k scores: `k ρ / (1 + (k - 1) ρ)`.
+fn spearman_brown(rho: f64, k: f64) -> f64 {
+    let denominator = 1.0 + (k - 1.0) * rho;
+    if denominator > NEGLIGIBLE { k * rho / denominator } else { f64::NEG_INFINITY }
+}
