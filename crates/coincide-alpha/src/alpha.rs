@@ -5,7 +5,7 @@ use std::sync::Arc;
 use coincide_coincidence::{Patterns, Tallies};
 use coincide_inference::{
     Bounds, Coefficient, ConfidenceCurve, Method, PairSample, Parts, Sample, Sampling, SamplingUnits,
-    Statistic, Undefined, weighted,
+    Statistic, Undefined, jackknife, weighted,
 };
 use coincide_metrics::{Distances, Metric, MetricError};
 use once_cell::race::OnceBox;
@@ -82,6 +82,12 @@ impl Alpha {
         Ok(UnitEffects { patterns, fit: &self.fit, contributions: self.contributions.get_or_init(compute) })
     }
 
+    /// Returns alpha without one unit of each pattern. Ordinal ranks follow to first order.
+    pub(crate) fn subtract_each_unit(&self) -> Result<Vec<Option<f64>>, Undefined> {
+        let effects = self.unit_effects()?;
+        Ok(effects.falls().leave_one_out(effects.theta()))
+    }
+
     fn moments(&self) -> Option<&UnitMoments> {
         if !matches!(self.metric, Metric::Interval) {
             return None;
@@ -128,10 +134,18 @@ impl Statistic for Alpha {
         self.patterns().pattern_of(unit)
     }
 
-    /// Under the ordinal metric, the ranks follow a deletion to first order only.
     fn leave_one_out(&self) -> Result<Vec<Option<f64>>, Undefined> {
-        let effects = self.unit_effects()?;
-        Ok(effects.falls().leave_one_out(effects.theta()))
+        if self.is_ordinal() && !self.deletes_to_first_order() {
+            self.estimate()?;
+            return Ok(jackknife::refit_without_each(self));
+        }
+        self.subtract_each_unit()
+    }
+
+    /// A deletion moves the ordinal metric's ranks, which no subtraction follows exactly.
+    fn deletes_to_first_order(&self) -> bool {
+        let values_per_pattern = self.tallies.ratings().longest().min(self.fit.marginals.len());
+        self.is_ordinal() && !jackknife::is_refitting_cheap(self.frequencies(), values_per_pattern)
     }
 
     fn influence(&self) -> Result<Vec<f64>, Undefined> {

@@ -136,6 +136,8 @@ pub enum Method {
     Student,
     /// The jackknife standard error on Fisher's z scale.
     Jackknife,
+    /// The same, where deleting each unit or cluster exactly would be slow.
+    FirstOrderJackknife,
     /// The basic bootstrap.
     Basic,
     /// The percentile bootstrap.

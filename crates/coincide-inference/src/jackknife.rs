@@ -6,6 +6,27 @@
 use crate::weights::centred_squares;
 use crate::{Statistic, Undefined, unit_count, weighted, weighted_mean};
 
+/// Refitting without each unit is cheap up to this many steps: about a tenth of a second.
+const REFIT_STEPS: usize = 20_000_000;
+
+/// Tells whether [`refit_without_each`] is cheap, if one fit takes so many steps for each pattern.
+pub fn is_refitting_cheap(frequencies: &[u64], steps_per_pattern: usize) -> bool {
+    let refits = weighted(frequencies).count();
+    refits.saturating_mul(frequencies.len()).saturating_mul(steps_per_pattern) <= REFIT_STEPS
+}
+
+/// Returns, for each pattern, the statistic computed anew without one unit of it.
+pub fn refit_without_each(statistic: &(impl Statistic + ?Sized)) -> Vec<Option<f64>> {
+    let mut fewer = statistic.frequencies().to_vec();
+    let mut values = vec![None; fewer.len()];
+    for (pattern, _) in weighted(statistic.frequencies()) {
+        fewer[pattern] -= 1;
+        values[pattern] = statistic.evaluate(&fewer).ok();
+        fewer[pattern] += 1;
+    }
+    values
+}
+
 /// Returns `θ_(i) - θ`: how far a statistic moves without one unit of each pattern. It is 0 for a
 /// pattern that is not used, or without which the statistic is undefined.
 ///

@@ -48,6 +48,12 @@ struct DrawnClusters {
     frequencies: Vec<u64>,
 }
 
+impl DrawnClusters {
+    fn are_recomputed(&self) -> bool {
+        self.frequencies.len() <= RECOMPUTED_CLUSTERS
+    }
+}
+
 impl<P> std::fmt::Debug for Sampled<P> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Sampled").finish_non_exhaustive()
@@ -85,11 +91,11 @@ impl<P: Deref<Target: Statistic> + Send + Sync> Statistic for Sampled<P> {
     }
 
     fn leave_one_out(&self) -> Result<Vec<Option<f64>>, Undefined> {
-        let Some(DrawnClusters { clusters, frequencies }) = &self.drawn else {
+        let Some(drawn @ DrawnClusters { clusters, frequencies }) = &self.drawn else {
             return self.statistic.leave_one_out();
         };
         let mut values = vec![None; frequencies.len()];
-        if frequencies.len() <= RECOMPUTED_CLUSTERS {
+        if drawn.are_recomputed() {
             for (cluster, _) in weighted(frequencies) {
                 let fewer = clusters.without(cluster, self.statistic.frequencies());
                 values[cluster] = self.statistic.evaluate(&fewer).ok();
@@ -103,6 +109,13 @@ impl<P: Deref<Target: Statistic> + Send + Sync> Statistic for Sampled<P> {
             }
         }
         Ok(values)
+    }
+
+    fn deletes_to_first_order(&self) -> bool {
+        match &self.drawn {
+            None => self.statistic.deletes_to_first_order(),
+            Some(drawn) => !drawn.are_recomputed(),
+        }
     }
 
     /// A cluster's influence is the sum of its units', rescaled from n units to the number of clusters.

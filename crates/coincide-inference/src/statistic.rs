@@ -1,6 +1,6 @@
 //! A statistic as a function of frequency-weighted units.
 
-use crate::{Bounds, Sampling, Undefined, jackknife, weighted};
+use crate::{Bounds, Sampling, Undefined, jackknife};
 
 /// A number computed from patterns of ratings, given how many units show each pattern.
 ///
@@ -71,14 +71,12 @@ pub trait Statistic: Send + Sync {
     ///
     /// The default recomputes from scratch. Coefficients subtract the unit from their sums instead.
     fn leave_one_out(&self) -> Result<Vec<Option<f64>>, Undefined> {
-        let mut fewer = self.frequencies().to_vec();
-        let mut values = vec![None; fewer.len()];
-        for (pattern, _) in weighted(self.frequencies()) {
-            fewer[pattern] -= 1;
-            values[pattern] = self.evaluate(&fewer).ok();
-            fewer[pattern] += 1;
-        }
-        Ok(values)
+        Ok(jackknife::refit_without_each(self))
+    }
+
+    /// Tells whether [`Statistic::leave_one_out`] is right to first order only, as it may be on large data.
+    fn deletes_to_first_order(&self) -> bool {
+        false
     }
 
     /// Returns the influence of one unit of each pattern: n times the derivative of the statistic

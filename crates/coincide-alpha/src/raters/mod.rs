@@ -3,7 +3,7 @@
 mod edit;
 mod updating;
 
-use coincide_inference::{Statistic, Undefined, jackknife};
+use coincide_inference::{Statistic, Undefined, unit_count};
 use rayon::prelude::*;
 
 use crate::alpha::Alpha;
@@ -39,7 +39,7 @@ impl Alpha {
         let is_small = by_rater.len().saturating_mul(all_ratings) <= RECOMPUTED_STEPS;
         let is_recomputed = |own: &Vec<Rating>| is_small || RECOMPUTED_SHARE * own.len() > all_ratings;
 
-        let shifts = if by_rater.iter().any(is_recomputed) { jackknife::shifts(self).ok() } else { None };
+        let shifts = if by_rater.iter().any(is_recomputed) { self.shifts().ok() } else { None };
         let updater = if by_rater.iter().all(is_recomputed) { None } else { Some(Updater::new(self)?) };
         let outcome = |(rater, own): (usize, &Vec<Rating>)| match &updater {
             Some(updater) if !is_recomputed(own) => summarise(rater, updater.edit(edit, own)),
@@ -63,12 +63,26 @@ impl Alpha {
         let alpha = after.estimate()?;
         let mut shifts = Vec::new();
         if let Some(shifts_before) = shifts_before
-            && let Ok(shifts_after) = jackknife::shifts(&after)
+            && let Ok(shifts_after) = after.shifts()
         {
             let shift = |unit| shifts_after[after.pattern_of(unit)] - shifts_before[self.pattern_of(unit)];
             shifts.extend((0..ratings.unit_count()).map(|unit| (unit, shift(unit))));
         }
         Ok(Edited { alpha, shifts })
+    }
+
+    /// Returns how far alpha moves without one unit of each pattern. Refitting for each unit and each rater
+    /// would be slow, so this subtracts.
+    fn shifts(&self) -> Result<Vec<f64>, Undefined> {
+        let alpha = self.estimate()?;
+        if unit_count(self.frequencies()) < 2.0 {
+            return Err(Undefined::TooFewUnits);
+        }
+        let shift = |(without, &frequency): (Option<f64>, &u64)| match without {
+            Some(without) if frequency > 0 => without - alpha,
+            _ => 0.0,
+        };
+        Ok(self.subtract_each_unit()?.into_iter().zip(self.frequencies()).map(shift).collect())
     }
 
     fn pairable_ratings_by_rater(&self) -> Result<Vec<Vec<Rating>>, Undefined> {

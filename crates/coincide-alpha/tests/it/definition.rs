@@ -101,8 +101,7 @@ proptest! {
     fn subtracting_a_unit_equals_leaving_it_out(rows in any_rows(), metric in any_metric()) {
         let alpha = fitted(&rows, &metric);
         let is_pairable = alpha.frequencies()[alpha.pattern_of(0)] > 0;
-        let is_first_order = matches!(metric, Metric::Ordinal);
-        if is_pairable && !is_first_order && let Ok(without) = alpha.leave_one_out() {
+        if is_pairable && let Ok(without) = alpha.leave_one_out() {
             same(without[alpha.pattern_of(0)], naive(&rows[1..].to_vec(), &metric));
         }
     }

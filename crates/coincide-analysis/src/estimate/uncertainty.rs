@@ -76,10 +76,11 @@ impl<'a> Uncertainty<'a> {
             Ci::Wald => {
                 direct(Method::Wald, self.sampled().and_then(|sampled| intervals::wald(&sampled, confidence)))
             }
-            Ci::Jackknife => direct(
-                Method::Jackknife,
-                self.sampled().and_then(|sampled| intervals::jackknife(&sampled, confidence)),
-            ),
+            Ci::Jackknife => {
+                let is_first_order = self.sampled().is_ok_and(|sampled| sampled.deletes_to_first_order());
+                let method = if is_first_order { Method::FirstOrderJackknife } else { Method::Jackknife };
+                direct(method, self.sampled().and_then(|sampled| intervals::jackknife(&sampled, confidence)))
+            }
             Ci::Basic => resampled(Method::Basic, replicates(), |drawn| drawn.basic(confidence)),
             Ci::Percentile => {
                 resampled(Method::Percentile, replicates(), |drawn| drawn.percentile(confidence))

@@ -92,11 +92,15 @@ pub(super) fn per_rater(model: &PerRater, frequencies: &[u64]) -> Vec<f64> {
 /// Returns D(g, h) for each two raters, if the interactions are affordable.
 fn expected_of_each_pair(model: &PerRater, panel: &Panel, frequencies: &[u64]) -> Option<Vec<Vec<f64>>> {
     let raters = &panel.raters;
-    let for_table = raters.len().pow(2).saturating_mul(panel.distance_from.len());
+    let table = || raters.iter().map(|g| raters.iter().map(|h| g.expected_with(h)).collect()).collect();
+    affords_interactions(model, frequencies).then(table)
+}
+
+pub(super) fn affords_interactions(model: &PerRater, frequencies: &[u64]) -> bool {
+    let ratings = model.patterns.ratings();
+    let raters = ratings.rater_count();
+    let for_table = raters.pow(2).saturating_mul(ratings.scale().len());
     let for_units: usize =
         weighted(frequencies).map(|(pattern, _)| model.patterns.unit(pattern).values.len().pow(2)).sum();
-    if raters.len() > FEW_RATERS && for_table.saturating_add(for_units) > INTERACTION_STEPS {
-        return None;
-    }
-    Some(raters.iter().map(|g| raters.iter().map(|h| g.expected_with(h)).collect()).collect())
+    raters <= FEW_RATERS || for_table.saturating_add(for_units) <= INTERACTION_STEPS
 }

@@ -202,6 +202,10 @@ impl Statistic for Kappa {
         Ok(self.setup.without_each(&self.frequencies, fit).into_iter().map(kappa).collect())
     }
 
+    fn deletes_to_first_order(&self) -> bool {
+        matches!(&self.setup.chance, Chance::PerRater(model) if !deletion::affords_interactions(model, &self.frequencies))
+    }
+
     /// The delta method: a change in `1 - D_o / D_e` is `((1 - kappa) dD_e - dD_o) / D_e`.
     fn influence(&self) -> Result<Vec<f64>, Undefined> {
         let kappa = self.estimate()?;

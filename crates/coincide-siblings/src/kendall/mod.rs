@@ -10,7 +10,7 @@ use coincide_coincidence::Tallies;
 use coincide_inference::smoothed::{Falls, SmoothedJackknife};
 use coincide_inference::{
     Bounds, Coefficient, ConfidenceCurve, Method, Parts, Sample, Sampling, SamplingUnits, Statistic, Test,
-    Undefined,
+    Undefined, jackknife,
 };
 
 use crate::Unfit;
@@ -113,11 +113,18 @@ impl Statistic for KendallW {
         self.units.pattern_of(unit)
     }
 
-    /// Deleting a unit moves every rank, so these values are right to first order only.
     fn leave_one_out(&self) -> Result<Vec<Option<f64>>, Undefined> {
         let w = self.estimate()?;
+        if !self.deletes_to_first_order() {
+            return Ok(jackknife::refit_without_each(self));
+        }
         let n = self.ranking()?.n;
         Ok(self.influence()?.into_iter().map(|influence| Some(w - influence / (n - 1.0))).collect())
+    }
+
+    /// Deleting a unit moves every rank, which no subtraction follows exactly.
+    fn deletes_to_first_order(&self) -> bool {
+        !jackknife::is_refitting_cheap(self.frequencies(), self.units.raters())
     }
 
     fn influence(&self) -> Result<Vec<f64>, Undefined> {

@@ -50,8 +50,7 @@ proptest! {
 
     #[test]
     fn subtracting_a_unit_equals_leaving_it_out(rows in any_rows()) {
-        // The values of W are right to first order only, as the next test checks.
-        for (sibling, coefficient) in built(&rows).filter(|built| !matches!(built.0, Sibling::KendallW(_))) {
+        for (sibling, coefficient) in built(&rows) {
             let Ok(without) = coefficient.leave_one_out() else { continue };
             for (pattern, _) in weighted(coefficient.frequencies()) {
                 let fewer = one_fewer(coefficient.frequencies(), pattern);

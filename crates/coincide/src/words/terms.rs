@@ -15,6 +15,7 @@ pub(crate) fn method(method: Method) -> String {
         Method::Mover => "MOVER".into(),
         Method::Wald => "Wald".into(),
         Method::Jackknife => "jackknife".into(),
+        Method::FirstOrderJackknife => "first-order jackknife".into(),
         Method::Bca => "BCa bootstrap".into(),
         Method::Krippendorff => "pair bootstrap".into(),
         other => format!("{other} bootstrap"),

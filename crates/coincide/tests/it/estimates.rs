@@ -197,3 +197,18 @@ fn dropping_the_worst_of_equally_good_raters_inflates_alpha() {
     };
     close(Some((0..100).map(gain).sum::<f64>() / 100.0), 0.10, 0.03);
 }
+
+#[test]
+fn the_jackknife_of_ranks_is_literal_where_that_is_cheap_and_else_says_so() {
+    let options = Options { ci: vec![Ci::Jackknife], ..naming("kendall-w,alpha:ordinal") };
+    let small = estimate(&example("shrout_fleiss", None), &options).unwrap().rows;
+    close(small[0].lower, 0.574, 1e-3);
+    close(estimate(&example("krippendorff2011", None), &options).unwrap().rows[1].lower, 0.157, 1e-3);
+    assert!(small.iter().all(|row| row.interval == Some(Method::Jackknife)));
+
+    let large = simulated(&Design { units: 4000, ..Design::at_level(Level::Interval) }, 1);
+    for row in estimate(&large, &options).unwrap().rows {
+        assert_eq!(row.interval, Some(Method::FirstOrderJackknife));
+        close(row.lower, row.estimate.unwrap() - 1.96 * row.se.unwrap(), 5e-4);
+    }
+}
