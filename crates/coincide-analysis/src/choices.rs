@@ -1,8 +1,8 @@
 //! Which coefficients and variants suit a variable.
 
 use coincide_data::Level;
-use coincide_inference::Undefined;
-use coincide_siblings::Model;
+use coincide_inference::{Undefined, weighted};
+use coincide_siblings::{Light, Model};
 
 use crate::fits::LEVELS;
 use crate::util::distinct;
@@ -148,8 +148,23 @@ impl Fits<'_> {
             Family::Raw | Family::Kappa if self.is_continuous() && !is_tolerant => {
                 Some(Objection::NoCategories)
             }
+            Family::Kappa if name == CoefficientName::Light && self.is_sparse() => {
+                Some(Objection::Undefined(Undefined::TooFewSharedUnits))
+            }
             _ => self.objection_to_reml(name.icc_form()?.model),
         }
+    }
+
+    /// Tells whether the average pair of raters shares too few units for a kappa of their own.
+    fn is_sparse(&self) -> bool {
+        let Some(raters @ 2..) = self.tallies.raters_in_units_of(2) else { return false };
+        let patterns = self.tallies.patterns();
+        let ordered_pairs = |members: f64| members * (members - 1.0);
+        let pairs_of_ratings: f64 = weighted(patterns.frequencies())
+            .map(|(pattern, frequency)| frequency * ordered_pairs(patterns.size(pattern)))
+            .sum();
+        let shared = pairs_of_ratings / ordered_pairs(raters as f64);
+        !Light::are_enough_shared(shared, self.tallies.census().pairable_units as f64)
     }
 
     fn objection_to_reml(&self, model: Model) -> Option<Objection> {

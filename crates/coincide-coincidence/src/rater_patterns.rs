@@ -1,5 +1,6 @@
 //! Patterns that keep who gave which value.
 
+use coincide_inference::weighted;
 use coincide_ratings::{Ratings, Unit};
 
 use crate::collapse::{Collapsed, KEY_BITS, bits_for, is_continuous};
@@ -54,12 +55,23 @@ impl RaterPatterns {
         &self.active
     }
 
-    /// Returns the frequencies of the patterns that hold a rating.
-    pub fn rated(&self) -> Vec<u64> {
-        let rated = |(pattern, &frequency): (usize, &u64)| {
-            if self.unit(pattern).values.is_empty() { 0 } else { frequency }
+    /// Returns the frequencies of the patterns that hold at least so many ratings.
+    pub fn frequencies_of_at_least(&self, ratings: usize) -> Vec<u64> {
+        let if_enough = |(pattern, &frequency): (usize, &u64)| {
+            if self.unit(pattern).values.len() < ratings { 0 } else { frequency }
         };
-        self.frequencies().iter().enumerate().map(rated).collect()
+        self.frequencies().iter().enumerate().map(if_enough).collect()
+    }
+
+    /// Counts the ratings of each value, when the patterns have these frequencies.
+    pub fn marginals(&self, frequencies: &[u64]) -> Vec<f64> {
+        let mut marginals = vec![0.0; self.ratings.scale().len()];
+        for (pattern, frequency) in weighted(frequencies) {
+            for &value in self.unit(pattern).values {
+                marginals[value as usize] += frequency;
+            }
+        }
+        marginals
     }
 
     /// Returns the index of a unit that shows a pattern.

@@ -21,6 +21,8 @@ pub enum Undefined {
     NoVariation,
     #[error("there are too few units")]
     TooFewUnits,
+    #[error("the pairs of raters share too few units")]
+    TooFewSharedUnits,
     #[error("there are fewer than two clusters")]
     TooFewClusters,
     #[error("the data do not say who gave which rating")]

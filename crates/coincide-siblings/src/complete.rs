@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use coincide_coincidence::{RaterPatterns, Tallies};
-use coincide_inference::{Sample, Sampling, Undefined, weighted_mean};
+use coincide_inference::{Sample, Sampling, Undefined};
 use coincide_ratings::Scale;
 
 /// The complete units, with their observed frequencies or a resample's. Cloning is cheap.
@@ -64,18 +64,12 @@ impl Complete {
         self.tallies.sampling()
     }
 
-    /// Returns the share of the units in which all raters gave one value.
-    pub fn unanimous_share(&self) -> f64 {
-        let is_unanimous = |pattern| self.values(pattern).array_windows().all(|[a, b]| a == b);
-        weighted_mean(self.frequencies(), |pattern| f64::from(is_unanimous(pattern)))
-    }
-
     pub fn sample(&self) -> Sample {
         sample_of(&self.patterns, self.frequencies())
     }
 }
 
-/// Counts the units of `frequencies`, which must hold a rating by every active rater.
+/// Counts the units of `frequencies`, and every active rater.
 pub(crate) fn sample_of(patterns: &RaterPatterns, frequencies: &[u64]) -> Sample {
     let mut sample = Sample { raters: Some(patterns.active().len() as u64), ..Sample::default() };
     for (pattern, (&used, &all)) in frequencies.iter().zip(patterns.frequencies()).enumerate() {

@@ -131,7 +131,7 @@ impl Kappa {
         let mean = |of_unit: fn(Within) -> f64| self.setup.pairable_sum(frequencies, of_unit) / fit.pairable;
         let marginals = match &self.setup.chance {
             Chance::Pooled(_) => self.setup.tallies.patterns().marginals(weighted(frequencies)),
-            Chance::PerRater(model) => model.marginals(frequencies),
+            Chance::PerRater(model) => model.patterns.marginals(frequencies),
         };
         let pairable_ratings = self.setup.pairable_sum(frequencies, |unit| unit.size);
         let expected = pairable_ratings * whole.expected;

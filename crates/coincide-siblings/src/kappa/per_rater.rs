@@ -110,16 +110,6 @@ impl PerRater {
             .map(|(&rater, &value)| Rating { rater: rater as usize, value: value as usize })
     }
 
-    pub fn marginals(&self, frequencies: &[u64]) -> Vec<f64> {
-        let mut marginals = vec![0.0; self.patterns.ratings().scale().len()];
-        for (pattern, frequency) in weighted(frequencies) {
-            for rating in self.ratings(pattern) {
-                marginals[rating.value] += frequency;
-            }
-        }
-        marginals
-    }
-
     pub fn panel(&self, frequencies: &[u64]) -> Panel {
         let categories = self.patterns.ratings().scale().len();
         let mut counts = vec![vec![0.0; categories]; self.patterns.ratings().rater_count()];

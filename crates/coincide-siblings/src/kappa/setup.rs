@@ -92,7 +92,7 @@ impl Setup {
             frequencies = if kind == Kind::Cohen {
                 Complete::pair(&tallies)?.frequencies().to_vec()
             } else {
-                by_rater.rated()
+                by_rater.frequencies_of_at_least(1)
             };
             chance = Chance::PerRater(PerRater::new(by_rater.clone(), distances.clone())?);
             within = (0..frequencies.len())

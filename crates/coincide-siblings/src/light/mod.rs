@@ -3,32 +3,35 @@
 mod deletion;
 mod pairs;
 
-use coincide_coincidence::Tallies;
+use std::sync::Arc;
+
+use coincide_coincidence::{RaterPatterns, Tallies};
 use coincide_inference::smoothed::SmoothedJackknife;
 use coincide_inference::{
     Bounds, Coefficient, ConfidenceCurve, Method, Sample, Sampling, SamplingUnits, Statistic, Undefined,
-    weighted,
+    unit_count, weighted, weighted_mean,
 };
 use coincide_metrics::Distances;
 use once_cell::race::OnceBox;
 
-use crate::complete::Complete;
+use crate::complete::sample_of;
 use crate::kappa::per_rater::TABLE_CELLS;
 use crate::kappa::pseudo_units;
 use crate::{Unfit, Weights};
-use pairs::{Average, Pairs};
+use pairs::{Pairs, Place, Sums};
 
-/// The most pairs of raters times patterns and categories: some seconds' work.
+/// The most pairs of ratings, and pairs of raters times categories: some seconds' work.
 const MOST_STEPS: usize = 1_000_000_000;
 
 /// The mean of unweighted Cohen's kappa over all pairs of raters.
 ///
 /// - **Source:** Light (1971). It has no test here: the statistic in common use is far from
 ///   standard normal under chance. The standard error is the jackknife's.
-/// - **Missing data:** units that some rater did not rate are left out.
-/// - **Undefined:** with no complete unit, or if no pair has a kappa. A pair without one, where
+/// - **Missing data:** each pair of raters has the units that both rated. A kappa of few units is biased,
+///   so there is no default interval if the pairs share fewer than the square root of all.
+/// - **Undefined:** with no pairable unit, or if no pair has a kappa. A pair without one, where
 ///   both raters used the same single category, is left out of the mean.
-/// - **Cost:** linear in the patterns and quadratic in the raters.
+/// - **Cost:** linear in the patterns and quadratic in the raters of a unit.
 ///
 /// ```
 /// # use coincide_siblings::*;
@@ -38,60 +41,84 @@ const MOST_STEPS: usize = 1_000_000_000;
 /// ```
 #[derive(Debug)]
 pub struct Light {
-    units: Complete,
-    unweighted: Distances,
+    setup: Arc<Setup>,
+    frequencies: Vec<u64>,
     pairs: Pairs,
     /// The standard error and the interval both need these.
-    without_each: OnceBox<Vec<Average>>,
+    without_each: OnceBox<Vec<Sums>>,
+}
+
+/// What the fits to all frequencies share.
+#[derive(Debug)]
+struct Setup {
+    tallies: Tallies,
+    patterns: Arc<RaterPatterns>,
+    places: Vec<Vec<Place>>,
+    unweighted: Distances,
 }
 
 impl Light {
     /// Sets up the coefficient.
     ///
     /// # Errors
-    /// If the data name no raters, have no complete unit, or have more than a billion pairs of raters
-    /// times patterns.
+    /// If the data name no raters, have no pairable unit, or have more than a billion pairs of ratings.
     pub fn new(ratings: impl Into<Tallies>) -> Result<Self, Unfit> {
         let tallies: Tallies = ratings.into();
-        let units = Complete::new(&tallies)?;
-        let categories = units.scale().len();
-        let pairs = units.raters().pow(2) / 2;
-        let steps = pairs.saturating_mul(weighted(units.frequencies()).count() + categories);
-        if units.raters() * categories > TABLE_CELLS || pairs > TABLE_CELLS || steps > MOST_STEPS {
+        let patterns = tallies.by_rater().ok_or(Undefined::NeedsRaterIdentity)?.clone();
+        let frequencies = patterns.frequencies_of_at_least(2);
+        let raters = tallies.ratings().rater_count();
+        let categories = tallies.ratings().scale().len();
+        let pairs_of_ratings: usize =
+            weighted(&frequencies).map(|(pattern, _)| patterns.unit(pattern).values.len().pow(2) / 2).sum();
+        let pairs_of_raters = pairs_of_ratings.min(raters.pow(2) / 2);
+        let steps = pairs_of_raters.saturating_mul(categories).saturating_add(pairs_of_ratings);
+        if pairs_of_ratings == 0 {
+            return Err(Undefined::NoPairableUnits.into());
+        } else if 2 * raters * categories > TABLE_CELLS || steps > MOST_STEPS {
             return Err(Undefined::TooLarge.into());
         }
-        Ok(Self::fitted(units, Weights::Unweighted.distances(&tallies)?))
+        let places = pairs::places(&patterns, &frequencies);
+        let unweighted = Weights::Unweighted.distances(&tallies)?;
+        Ok(Self::fitted(Arc::new(Setup { tallies, patterns, places, unweighted }), frequencies))
     }
 
-    fn fitted(units: Complete, unweighted: Distances) -> Self {
-        Self {
-            pairs: Pairs::count(&units, units.frequencies()),
-            units,
-            unweighted,
-            without_each: OnceBox::new(),
-        }
+    /// Tells whether pairs of raters who share so many of n units have kappas that can be averaged. A kappa's
+    /// bias falls with its own units, and the mean's standard error with the root of all.
+    pub fn are_enough_shared(shared: f64, n: f64) -> bool {
+        shared >= n.sqrt()
     }
 
-    fn without_each(&self) -> &[Average] {
-        self.without_each.get_or_init(|| Box::new(deletion::without_each(&self.units, &self.pairs)))
+    fn fitted(setup: Arc<Setup>, frequencies: Vec<u64>) -> Self {
+        let pairs = Pairs::count(&setup.patterns, &setup.places, &frequencies);
+        Self { setup, frequencies, pairs, without_each: OnceBox::new() }
+    }
+
+    fn without_each(&self) -> &[Sums] {
+        self.without_each.get_or_init(|| {
+            let mut sums = vec![self.pairs.sums; self.frequencies.len()];
+            deletion::visit_losses(&self.setup.patterns, &self.setup.places, &self.frequencies, |loss| {
+                sums[loss.place.pattern as usize].add(loss.change, 1.0);
+            });
+            Box::new(sums)
+        })
     }
 }
 
 impl Statistic for Light {
     fn frequencies(&self) -> &[u64] {
-        self.units.frequencies()
+        &self.frequencies
     }
 
     fn estimate(&self) -> Result<f64, Undefined> {
-        self.pairs.average().kappa()
+        self.pairs.sums.kappa()
     }
 
     fn evaluate(&self, frequencies: &[u64]) -> Result<f64, Undefined> {
-        Pairs::count(&self.units, frequencies).average().kappa()
+        Pairs::count(&self.setup.patterns, &self.setup.places, frequencies).sums.kappa()
     }
 
     fn refit(&self, frequencies: &[u64]) -> Box<dyn Statistic + '_> {
-        Box::new(Self::fitted(self.units.resampled(frequencies), self.unweighted.clone()))
+        Box::new(Self::fitted(self.setup.clone(), frequencies.to_vec()))
     }
 
     fn bounds(&self) -> Bounds {
@@ -99,11 +126,11 @@ impl Statistic for Light {
     }
 
     fn sampling(&self) -> Sampling {
-        self.units.sampling()
+        self.setup.tallies.sampling()
     }
 
     fn pattern_of(&self, unit: usize) -> usize {
-        self.units.pattern_of(unit)
+        self.setup.patterns.pattern_of(unit)
     }
 
     fn leave_one_out(&self) -> Result<Vec<Option<f64>>, Undefined> {
@@ -113,7 +140,10 @@ impl Statistic for Light {
 
 impl Coefficient for Light {
     fn sample(&self) -> Sample {
-        self.units.sample()
+        Sample {
+            raters: self.setup.tallies.raters_in_units_of(2),
+            ..sample_of(&self.setup.patterns, &self.frequencies)
+        }
     }
 
     fn method(&self) -> Method {
@@ -122,22 +152,29 @@ impl Coefficient for Light {
 
     fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
         let theta = 1.0 - self.estimate()?;
-        let n = self.pairs.n;
-        let m = self.units.raters() as f64;
-        let whole = self.pairs.average().disagreement();
+        let Setup { patterns, unweighted, .. } = &*self.setup;
+        let frequencies = &self.frequencies;
+        let n = unit_count(frequencies);
+        if !Self::are_enough_shared(self.pairs.shared, n) {
+            return Err(Undefined::TooFewSharedUnits);
+        }
+        let whole = self.pairs.sums.disagreement();
         let without: Vec<_> = self.without_each().iter().map(|rest| rest.disagreement()).collect();
-        let of_category = |category: usize| self.pairs.counts.iter().map(|counts| counts[category]).sum();
-        let marginals: Vec<f64> = (0..self.units.scale().len()).map(of_category).collect();
+        let values = |pattern: usize| patterns.unit(pattern).values;
+        let m = |pattern: usize| values(pattern).len() as f64;
+        let is_unanimous = |pattern: usize| values(pattern).array_windows().all(|[a, b]| a == b);
+        let marginals = patterns.marginals(frequencies);
+        let expected = marginals.iter().sum::<f64>() * whole.expected;
         let jackknife = SmoothedJackknife {
             theta,
-            frequencies: self.frequencies(),
+            frequencies,
             falls: whole.falls(n, &without),
             units: n,
-            ceiling: m / (m - 1.0),
-            unanimous_share: self.units.unanimous_share(),
-            disagreeing: pseudo_units::slip_to_nearest(&self.unweighted, &marginals, m * n * whole.expected),
-            guessing: pseudo_units::guess(&self.unweighted, &marginals, m * n * whole.expected),
-            agreeing: pseudo_units::unanimous(&self.unweighted, &marginals),
+            ceiling: weighted_mean(frequencies, |pattern| m(pattern) / (m(pattern) - 1.0)),
+            unanimous_share: weighted_mean(frequencies, |pattern| f64::from(is_unanimous(pattern))),
+            disagreeing: pseudo_units::slip_to_nearest(unweighted, &marginals, expected),
+            guessing: pseudo_units::guess(unweighted, &marginals, expected),
+            agreeing: pseudo_units::unanimous(unweighted, &marginals),
             bounds: self.bounds(),
         };
         jackknife.curve(units)

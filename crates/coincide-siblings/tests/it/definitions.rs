@@ -198,7 +198,7 @@ fn naive(sibling: Sibling, rows: &Rows) -> Option<f64> {
             mean(whole.iter().map(|unit| f64::from(unit.iter().all(|value| *value == unit[0]))))
         }
         Sibling::Light => {
-            let of_pair = |(g, h)| naive(COHEN, &whole.iter().map(|unit| vec![unit[g], unit[h]]).collect());
+            let of_pair = |(g, h)| naive(COHEN, &rows.iter().map(|unit| vec![unit[g], unit[h]]).collect());
             mean(pairs(raters).filter_map(of_pair))
         }
         Sibling::KendallW(ties) => Scores::of(rows).kendall(ties),

@@ -346,3 +346,18 @@ fn limits_of_an_average_are_the_single_ones_stepped_up() {
     }
     assert_eq!(fitted(Sibling::Cronbach, &data).classic_method(), Method::Feldt);
 }
+
+#[test]
+fn lights_kappa_has_each_pairs_units_and_no_interval_if_those_are_few() {
+    let gaps = rows("1 1 2; 1 1 .; 2 2 .; . 2 2; 1 . 1; . 1 1; 2 . 2");
+    close(value(Sibling::Light, &gaps).unwrap(), 0.6, 1e-12);
+    assert!(limits(Sibling::Light, &gaps).contains(0.6));
+
+    let rating = |unit: usize, rater: usize| {
+        (rater == unit % 10 || rater == 10 + unit / 20).then_some(((unit + rater / 12) % 3) as f64)
+    };
+    let crowd: Rows = (0..200).map(|unit| (0..20).map(|rater| rating(unit, rater)).collect()).collect();
+    let sparse = fitted(Sibling::Light, &crowd);
+    assert!(sparse.estimate().is_ok());
+    assert_eq!(sparse.interval(Confidence::default(), None), Err(Undefined::TooFewSharedUnits));
+}

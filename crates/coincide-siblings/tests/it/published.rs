@@ -75,11 +75,7 @@ fn a_design_that_does_not_suit_a_coefficient_is_named() {
         }
     };
     check("1 2 3; 1 1 2", Undefined::NeedsTwoRaters, &[COHEN, SCOTT, Sibling::Concordance]);
-    check(
-        "1 2 .; . 1 2",
-        Undefined::NoCompleteUnits,
-        &[Sibling::Light, KENDALL, ICC2, Sibling::PercentAgreement],
-    );
+    check("1 2 .; . 1 2", Undefined::NoCompleteUnits, &[KENDALL, ICC2, Sibling::PercentAgreement]);
     check("1 .; . 2", Undefined::NoPairableUnits, &[FLEISS, COHEN, ICC1_REML, Sibling::PercentAgreement]);
     check("1 2", Undefined::TooFewUnits, &[ICC2, ICC2_REML, KENDALL, Sibling::Concordance]);
     check("1 2 . .; . . 3 5", Undefined::NotIdentifiable, &[ICC2_REML]);
@@ -91,10 +87,12 @@ fn samples_count_what_was_used_and_left_out() {
     for sibling in [FLEISS, CONGER, ICC1_REML, ICC2_REML] {
         assert_eq!(sample(sibling), Sample { units: 12, raters: Some(4), ratings: 41, left_out: 0 });
     }
-    for sibling in [Sibling::Light, KENDALL, ICC2, Sibling::PercentAgreement] {
+    for sibling in [KENDALL, ICC2, Sibling::PercentAgreement] {
         assert_eq!(sample(sibling), Sample { units: 8, raters: Some(4), ratings: 32, left_out: 4 });
     }
-    assert_eq!(sample(PAIRWISE), Sample { units: 11, raters: Some(4), ratings: 40, left_out: 1 });
+    for sibling in [PAIRWISE, Sibling::Light] {
+        assert_eq!(sample(sibling), Sample { units: 11, raters: Some(4), ratings: 40, left_out: 1 });
+    }
 }
 
 #[test]

@@ -67,7 +67,7 @@ impl Reml {
         if tallies.ratings().rater_count() > Self::MAX_RATERS {
             return Err(Undefined::TooLarge.into());
         }
-        let frequencies = by_rater.rated();
+        let frequencies = by_rater.frequencies_of_at_least(1);
         Ok(Scores { tallies, by_rater: Some(by_rater), scaling }.fit(&frequencies))
     }
 
