@@ -64,6 +64,9 @@ pub struct Parts {
     /// p_e: the agreement by chance, for alpha and the kappas.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chance_agreement: Option<f64>,
+    /// The estimate on the units with two or more ratings, for a kappa whose chance also counts single ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate_on_pairable_units: Option<f64>,
     /// The mean Spearman correlation of the pairs of raters, for Kendall's W.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean_spearman: Option<f64>,

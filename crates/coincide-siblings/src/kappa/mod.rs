@@ -38,7 +38,8 @@ const NEGLIGIBLE_SHARE: f64 = 1e-12;
 ///
 /// - **Source:** Gwet (2014), *Handbook of Inter-Rater Reliability*. The standard error is the
 ///   delta method's, for sampled units and fixed raters.
-/// - **Missing data:** a unit with one rating counts towards chance only. Cohen's kappa leaves it out.
+/// - **Missing data:** a unit with one rating counts towards chance only. Cohen's kappa and Scott's pi
+///   leave it out.
 /// - **Undefined:** with no pairable unit, or with `p_e = 1`.
 /// - **Cost:** linear in the ratings; Conger's also in raters times categories, up to 50 million.
 ///
@@ -78,13 +79,13 @@ impl Kappa {
         Self::new(ratings.into(), Kind::Pooled(PooledModel::Fleiss), weights)
     }
 
-    /// Scott's (1955) pi: Fleiss' kappa for at most two ratings per unit.
+    /// Scott's (1955) pi: Fleiss' kappa for at most two ratings per unit, on the units that have two.
     pub fn scott(ratings: impl Into<Tallies>, weights: Weights) -> Result<Self, Unfit> {
         let tallies: Tallies = ratings.into();
         if tallies.census().most_per_unit > 2 {
             Err(Undefined::NeedsTwoRaters.into())
         } else {
-            Self::new(tallies, Kind::Pooled(PooledModel::Fleiss), weights)
+            Self::new(tallies, Kind::Scott, weights)
         }
     }
 
@@ -120,6 +121,18 @@ impl Kappa {
 
     fn fitted(setup: Arc<Setup>, frequencies: Vec<u64>) -> Self {
         Self { fit: setup.fit(&frequencies), setup, frequencies }
+    }
+
+    /// Returns the coefficient without the units of one rating, if it uses any.
+    fn on_pairable_units(&self) -> Option<f64> {
+        if self.fit.ok()?.pairable == unit_count(&self.frequencies) {
+            return None;
+        }
+        let if_pairable =
+            |(&frequency, unit): (&u64, &Within)| if unit.is_pairable() { frequency } else { 0 };
+        let frequencies: Vec<u64> =
+            self.frequencies.iter().zip(&self.setup.within).map(if_pairable).collect();
+        self.evaluate(&frequencies).ok()
     }
 
     fn smoothed_jackknife(&self) -> Result<SmoothedJackknife<'_>, Undefined> {
@@ -248,7 +261,7 @@ impl Coefficient for Kappa {
         }
         let tallies = &self.setup.tallies;
         let census = tallies.census();
-        if self.setup.kind == Kind::PAIRWISE_AGREEMENT {
+        if !self.setup.kind.uses_single_ratings() {
             let raters = tallies.raters_in_units_of(2);
             Sample {
                 units: census.pairable_units,
@@ -289,7 +302,9 @@ impl Coefficient for Kappa {
     fn independent_test(&self) -> Option<Test> {
         let null_standard_error = match (&self.setup.chance, self.setup.kind) {
             (Chance::PerRater(model), Kind::Cohen) => model.null_standard_error(&self.frequencies)?,
-            (Chance::Pooled(model), Kind::Pooled(PooledModel::Fleiss)) if !self.setup.is_weighted => {
+            (Chance::Pooled(model), Kind::Scott | Kind::Pooled(PooledModel::Fleiss))
+                if !self.setup.is_weighted =>
+            {
                 model.null_standard_error(&self.frequencies)?
             }
             _ => return None,
@@ -299,9 +314,10 @@ impl Coefficient for Kappa {
 
     fn parts(&self) -> Parts {
         match self.fit {
-            Ok(Fit { disagreement, .. }) if self.setup.kind != Kind::PAIRWISE_AGREEMENT => {
-                Parts::of_agreement(1.0 - disagreement.observed, 1.0 - disagreement.expected)
-            }
+            Ok(Fit { disagreement, .. }) if self.setup.kind != Kind::PAIRWISE_AGREEMENT => Parts {
+                estimate_on_pairable_units: self.on_pairable_units(),
+                ..Parts::of_agreement(1.0 - disagreement.observed, 1.0 - disagreement.expected)
+            },
             _ => Parts::default(),
         }
     }

@@ -107,7 +107,11 @@ impl Pooled {
     /// se² = 2 ((Σ p q)² - Σ p q (q - p)) / (n m (m - 1) (Σ p q)²)
     /// ```
     pub fn null_standard_error(&self, frequencies: &[u64]) -> Option<f64> {
-        let m = self.tallies.census().common_size()? as f64;
+        let mut sizes = weighted(frequencies).map(|(pattern, _)| self.tallies.patterns().size(pattern));
+        let m = sizes.next()?;
+        if sizes.any(|size| size != m) {
+            return None;
+        }
         let n = unit_count(frequencies);
         let mut pq = 0.0;
         let mut pq_q_minus_p = 0.0;

@@ -16,6 +16,8 @@ use crate::complete::Complete;
 pub(super) enum Kind {
     Cohen,
     Conger,
+    /// Fleiss' model, on the units that both rated.
+    Scott,
     Pooled(PooledModel),
 }
 
@@ -24,7 +26,20 @@ impl Kind {
 
     /// Tells whether D_e grows with the spread of the ratings.
     pub fn follows_spread(self) -> bool {
-        matches!(self, Self::Cohen | Self::Conger | Self::Pooled(PooledModel::Fleiss))
+        matches!(self, Self::Cohen | Self::Conger | Self::Scott | Self::Pooled(PooledModel::Fleiss))
+    }
+
+    /// Tells whether a unit with one rating counts towards chance.
+    pub fn uses_single_ratings(self) -> bool {
+        !matches!(self, Self::Cohen | Self::Scott | Self::PAIRWISE_AGREEMENT)
+    }
+
+    fn pooled_model(self) -> Option<PooledModel> {
+        match self {
+            Self::Cohen | Self::Conger => None,
+            Self::Scott => Some(PooledModel::Fleiss),
+            Self::Pooled(model) => Some(model),
+        }
     }
 }
 
@@ -83,8 +98,8 @@ impl Setup {
 
         let frequencies;
         let chance;
-        if let Kind::Pooled(model) = kind {
-            let fewest = if kind == Kind::PAIRWISE_AGREEMENT { 2 } else { 1 };
+        if let Some(model) = kind.pooled_model() {
+            let fewest = if kind.uses_single_ratings() { 1 } else { 2 };
             frequencies = pooled.frequencies_where(|size| size >= fewest);
             chance = Chance::Pooled(Pooled::new(&tallies, model, &distances)?);
         } else {

@@ -190,8 +190,8 @@ fn naive(sibling: Sibling, rows: &Rows) -> Option<f64> {
     let whole = complete(rows);
     let value = match sibling {
         Sibling::Kappa(Chance::Cohen | Chance::Scott, _) | Sibling::Concordance if raters > 2 => f64::NAN,
-        Sibling::Kappa(Chance::Cohen, weighting) => {
-            Categories::of(rows, weighting).kappa(Chance::Cohen, &whole)
+        Sibling::Kappa(model @ (Chance::Cohen | Chance::Scott), weighting) => {
+            Categories::of(rows, weighting).kappa(model, &whole)
         }
         Sibling::Kappa(model, weighting) => Categories::of(rows, weighting).kappa(model, rows),
         Sibling::PercentAgreement => {

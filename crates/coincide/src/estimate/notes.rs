@@ -11,6 +11,9 @@ use crate::skipped::Skipped;
 use crate::words::coefficients::{group_title, label};
 use crate::words::{self, count, distinct, gathered, grouped, joined, percent};
 
+/// A coefficient that moves by this much would be reported otherwise.
+const NOTICEABLE: f64 = 0.01;
+
 /// Says what the rows' bootstraps showed.
 pub(crate) fn resamplings<'a>(rows: impl Iterator<Item = &'a Estimate>) -> Vec<String> {
     distinct(rows.filter_map(|row| {
@@ -49,7 +52,21 @@ pub(crate) fn caveats<'a>(rows: impl Iterator<Item = &'a Estimate> + Clone) -> V
     for (units, names) in gathered(incomplete.map(|row| (row.left_out, group_title(row.coefficient)))) {
         notes.push(format!("{} left out {} with too few ratings.", joined(names), count(units, "unit")));
     }
+    notes.extend(single_ratings(rows));
     notes
+}
+
+/// Gives the kappas that the units with one rating move, as they are without those.
+fn single_ratings<'a>(rows: impl Iterator<Item = &'a Estimate>) -> Option<String> {
+    let if_moved = |row: &Estimate| {
+        let without = row.parts.estimate_on_pairable_units?;
+        let is_moved = (without - row.estimate?).abs() >= NOTICEABLE;
+        is_moved.then(|| format!("{} is {}", label(row.choice()), words::fixed(without)))
+    };
+    let moved = distinct(rows.filter_map(if_moved));
+    (!moved.is_empty()).then(|| {
+        format!("Units with one rating count towards chance. On the pairable units alone, {}.", joined(moved))
+    })
 }
 
 /// Explains the conventions that the rows follow.

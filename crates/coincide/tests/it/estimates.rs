@@ -212,3 +212,20 @@ fn the_jackknife_of_ranks_is_literal_where_that_is_cheap_and_else_says_so() {
         close(row.lower, row.estimate.unwrap() - 1.96 * row.se.unwrap(), 5e-4);
     }
 }
+
+#[test]
+fn a_subsample_gives_scotts_pi_and_shows_what_single_ratings_do_to_fleiss() {
+    let text = format!(
+        "main,second\n{}{}{}{}",
+        "x,x\n".repeat(20),
+        "y,y\n".repeat(16),
+        "x,y\n".repeat(4),
+        "x,\n".repeat(200)
+    );
+    let table = estimate(&read(&text, "layout = 'wide'"), &naming("scott,fleiss")).unwrap();
+    let pi = (0.9 - 0.505) / (1.0 - 0.505);
+    close(table.rows[0].estimate, pi, 1e-12);
+    assert_eq!((table.rows[0].units, table.rows[0].left_out, table.rows[1].units), (40, 200, 240));
+    close(table.rows[1].parts.estimate_on_pairable_units, pi, 1e-12);
+    assert!(table.notes().iter().any(|note| note.ends_with("alone, Fleiss' kappa is 0.798.")));
+}
