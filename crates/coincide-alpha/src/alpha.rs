@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use coincide_coincidence::{Patterns, Tallies};
+use coincide_coincidence::{DeletedRater, DeletedRating, Patterns, Tallies};
 use coincide_inference::{
-    Bounds, Coefficient, ConfidenceCurve, Method, PairSample, Parts, Sample, Sampling, SamplingUnits,
-    Statistic, Undefined, jackknife, weighted,
+    Bounds, Coefficient, ConfidenceCurve, Method, PairSample, Parts, RaterVariance, Sample, Sampling,
+    SamplingUnits, Statistic, Undefined, jackknife, weighted,
 };
 use coincide_metrics::{Distances, Metric, MetricError};
 use once_cell::race::OnceBox;
@@ -13,6 +13,7 @@ use once_cell::race::OnceBox;
 use crate::definition::{Fit, Scoring};
 use crate::influence::{Contributions, UnitEffects};
 use crate::pair_bootstrap;
+use crate::rating_deletion::sums_without;
 use crate::unit_moments::UnitMoments;
 
 /// Krippendorff's alpha: `1 - D_o / D_e`, for any number of raters and any metric δ.
@@ -168,8 +169,27 @@ impl Coefficient for Alpha {
         Method::SmoothedJackknife
     }
 
-    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
-        self.unit_effects()?.smoothed_jackknife(self.bounds()).curve(units)
+    fn confidence_curve(
+        &self,
+        units: &SamplingUnits,
+        raters: RaterVariance,
+    ) -> Result<ConfidenceCurve, Undefined> {
+        self.unit_effects()?.smoothed_jackknife(self.bounds()).curve(units, raters)
+    }
+
+    fn rater_variance(&self, sampling: &Sampling) -> Result<RaterVariance, Undefined> {
+        let estimate = self.estimate()?;
+        let effects = self.unit_effects()?;
+        let without_rating = |rating: DeletedRating| {
+            let sums = sums_without(&effects, self.pattern_of(rating.unit), rating.value);
+            sums.alpha().map_or(0.0, |without| without - estimate)
+        };
+        let without_rater = |rater: DeletedRater<'_>| {
+            rater.shift(|others| {
+                Some(Self::new(others, self.metric.clone()).ok()?.estimate().ok()? - estimate)
+            })
+        };
+        self.tallies.rater_variance(sampling, without_rating, without_rater)
     }
 
     /// The built-in distances run from 0 to 1 once normalised, so their complements are agreements.

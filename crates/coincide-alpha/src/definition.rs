@@ -9,6 +9,8 @@ use rayon::prelude::*;
 
 /// Fewer patterns than this are not worth a second thread.
 const PATTERNS_PER_TASK: usize = 16_384;
+/// If less than this share of P is left, it is rounding, and the remaining ratings do not vary.
+const NEGLIGIBLE_SHARE: f64 = 1e-10;
 
 /// The three sums that alpha is made of.
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +27,15 @@ impl Sums {
     /// Returns E = N D_e.
     pub fn expected(self) -> f64 {
         self.all_pairs / (self.ratings - 1.0)
+    }
+
+    /// Takes sums that are left of `whole` after a subtraction, and drops its rounding from P.
+    pub fn left_of(self, whole: Self) -> Self {
+        if self.all_pairs < NEGLIGIBLE_SHARE * whole.all_pairs {
+            Self { all_pairs: 0.0, ..self }
+        } else {
+            self
+        }
     }
 
     /// Returns `1 - D_o / D_e`, in which the factors N cancel.

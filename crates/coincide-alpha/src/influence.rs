@@ -46,7 +46,7 @@ impl UnitSums {
 #[derive(Debug)]
 pub(crate) struct Contributions {
     /// Each value's summed distance to all pairable ratings.
-    row_sums: Vec<f64>,
+    pub row_sums: Vec<f64>,
     /// Each pattern's summed distance to all pairable ratings.
     to_all: Vec<f64>,
     /// For the ordinal metric, what one rating of each value adds to O - θE by moving the ranks.

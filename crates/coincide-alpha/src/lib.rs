@@ -18,13 +18,16 @@ mod definition;
 mod influence;
 mod pair_bootstrap;
 mod raters;
+mod rating_deletion;
 mod subsets;
 mod unit_moments;
 
 pub use alpha::Alpha;
 pub use audit::{CategoryAudit, Disagreement, UnitAudit};
 pub use coincide_coincidence::{Tallies, TooLarge};
-pub use coincide_inference::{Coefficient, Confidence, Interval, Sampling, Sides, Statistic, Undefined};
+pub use coincide_inference::{
+    Coefficient, Confidence, Interval, RaterSampling, Sampling, Sides, Statistic, Undefined,
+};
 pub use coincide_metrics::{Custom, Metric, MetricError};
 pub use coincide_ratings::{Builder, Ratings, Scale};
 pub use raters::{Edit, Edited};

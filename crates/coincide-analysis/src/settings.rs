@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use coincide_bootstrap::Bootstrap;
-use coincide_inference::Confidence;
+use coincide_inference::{Confidence, RaterSampling};
 use coincide_metrics::Custom;
 
 use crate::{Choice, Error, Result, Variant};
@@ -60,6 +60,8 @@ pub struct Settings {
     pub methods: Vec<Ci>,
     /// The confidence level and sides.
     pub confidence: Confidence,
+    /// Whether the intervals speak of these raters or of others like them.
+    pub rater_sampling: RaterSampling,
     /// The replicates, and the seed of all random numbers.
     pub bootstrap: Bootstrap,
     /// By how much ratings may differ and still count towards percent agreement.

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Confidence, ConfidenceCurve, Interval, Sampling, SamplingUnits, Statistic, Undefined, intervals, tails,
+    Confidence, ConfidenceCurve, Interval, RaterSampling, RaterVariance, Sampling, SamplingUnits, Statistic,
+    Undefined, intervals, tails,
 };
 
 /// A statistic that knows its sample, its default interval and its test.
@@ -16,14 +17,28 @@ pub trait Coefficient: Statistic {
 
     /// Returns the default confidence interval. It uses no random numbers.
     ///
-    /// With `None`, the units are taken as the ratings say they were sampled, clusters included.
+    /// With `None`, the units are taken as the ratings say they were sampled, clusters included, and the
+    /// raters as fixed.
     fn interval(&self, confidence: Confidence, sampling: Option<&Sampling>) -> Result<Interval, Undefined> {
-        let units = sampling.unwrap_or(&self.sampling()).units_of(self)?;
-        self.confidence_curve(&units)?.at(confidence)
+        let sampling = sampling.cloned().unwrap_or_else(|| self.sampling());
+        let raters = match sampling.raters() {
+            RaterSampling::Fixed => RaterVariance::NONE,
+            RaterSampling::Random => self.rater_variance(&sampling)?,
+        };
+        self.confidence_curve(&sampling.units_of(self)?, raters)?.at(confidence)
+    }
+
+    /// Returns what the default interval must add if the raters are a sample.
+    fn rater_variance(&self, _sampling: &Sampling) -> Result<RaterVariance, Undefined> {
+        Err(Undefined::NeedsFixedRaters)
     }
 
     /// Computes [`Coefficient::interval`] for every level, once the sampling is known in terms of the patterns.
-    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined>;
+    fn confidence_curve(
+        &self,
+        units: &SamplingUnits,
+        raters: RaterVariance,
+    ) -> Result<ConfidenceCurve, Undefined>;
 
     /// Names the method of [`Coefficient::classic_interval`].
     fn classic_method(&self) -> Method {
@@ -32,7 +47,7 @@ pub trait Coefficient: Statistic {
 
     /// Returns the textbook interval, which other programs print. By default it is Gwet's.
     fn classic_interval(&self, confidence: Confidence) -> Result<Interval, Undefined> {
-        intervals::student(self, confidence)
+        intervals::student(self, 0.0, confidence)
     }
 
     /// Returns the customary test of no agreement. With clusters there is none, as each such test takes

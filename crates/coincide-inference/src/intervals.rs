@@ -16,14 +16,18 @@ pub fn wald(statistic: &(impl Statistic + ?Sized), confidence: Confidence) -> Re
 }
 
 /// Returns the estimate plus and minus the standard error times Student's quantile, on one degree of freedom
-/// less than the units or clusters (Gwet 2014).
+/// less than the units or clusters (Gwet 2014). `of_raters` is added to the variance.
 ///
 /// # Errors
 /// As [`wald`].
-pub fn student(statistic: &(impl Statistic + ?Sized), confidence: Confidence) -> Result<Interval, Undefined> {
+pub fn student(
+    statistic: &(impl Statistic + ?Sized),
+    of_raters: f64,
+    confidence: Confidence,
+) -> Result<Interval, Undefined> {
     let sampled = statistic.sampling().apply(statistic)?;
     sampled.estimate()?;
-    let standard_error = informative(sampled.standard_error()?)?;
+    let standard_error = informative(sampled.standard_error()?.hypot(of_raters.sqrt()))?;
     let df = unit_count(sampled.frequencies()) - 1.0;
     symmetric(statistic, tails::t_critical(confidence.tail(), df) * standard_error, confidence)
 }

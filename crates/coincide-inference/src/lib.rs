@@ -12,6 +12,7 @@ mod difference;
 mod incomplete_beta;
 pub mod intervals;
 pub mod jackknife;
+mod raters;
 mod sampled;
 mod sampling;
 pub mod smoothed;
@@ -25,6 +26,7 @@ pub use coefficient::{Coefficient, Method, PairBatch, PairSample, Parts, Sample,
 pub use confidence::{Bounds, Confidence, ConfidenceError, Interval, Sides};
 pub use curve::ConfidenceCurve;
 pub use difference::Difference;
+pub use raters::{RaterSampling, RaterVariance};
 pub use sampled::{Sampled, SamplingUnits};
 pub use sampling::{EffectiveSample, Sampling};
 pub use statistic::Statistic;

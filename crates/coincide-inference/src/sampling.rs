@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::clusters::Member;
-use crate::{Clusters, Difference, Sampled, SamplingUnits, Statistic, Undefined};
+use crate::{Clusters, Difference, RaterSampling, Sampled, SamplingUnits, Statistic, Undefined};
 
 /// How some listed units were sampled: one by one, or in clusters.
 ///
@@ -14,6 +14,7 @@ pub struct Sampling {
     units: usize,
     frequencies: Option<Arc<[u64]>>,
     clusters: Option<Arc<[u32]>>,
+    raters: RaterSampling,
 }
 
 /// How much some terms, one for each unit, say about their mean.
@@ -33,7 +34,7 @@ impl Sampling {
     pub fn new(units: usize, frequencies: Option<Arc<[u64]>>, clusters: Option<Arc<[u32]>>) -> Self {
         assert!(frequencies.as_ref().is_none_or(|all| all.len() == units), "each unit needs a frequency");
         assert!(clusters.as_ref().is_none_or(|all| all.len() == units), "each unit needs a cluster");
-        Self { units, frequencies, clusters }
+        Self { units, frequencies, clusters, raters: RaterSampling::Fixed }
     }
 
     /// Returns the same units in other clusters. `cluster_of` takes a unit's index.
@@ -44,6 +45,17 @@ impl Sampling {
     /// Returns the same units, taken as sampled one by one.
     pub fn without_clusters(&self) -> Self {
         Self { clusters: None, ..self.clone() }
+    }
+
+    /// Returns the same units, with the raters taken as fixed or as a sample. They start as fixed. Only
+    /// [`Coefficient::interval`](crate::Coefficient::interval) can take them as a sample.
+    pub fn with_raters(&self, raters: RaterSampling) -> Self {
+        Self { raters, ..self.clone() }
+    }
+
+    /// Returns how the raters are taken.
+    pub fn raters(&self) -> RaterSampling {
+        self.raters
     }
 
     /// Tells whether the units were sampled in clusters.

@@ -9,7 +9,9 @@
 //! [`Coefficient::interval`](crate::Coefficient::interval).
 
 use crate::weights::centred_squares;
-use crate::{Bounds, Confidence, ConfidenceCurve, SamplingUnits, Undefined, tails, unit_count};
+use crate::{
+    Bounds, Confidence, ConfidenceCurve, RaterVariance, SamplingUnits, Undefined, tails, unit_count,
+};
 
 /// If less than this share of E is left without a unit, it is rounding, and the rest do not vary.
 const NEGLIGIBLE_SHARE: f64 = 1e-12;
@@ -131,6 +133,7 @@ struct Smoothed {
     w_disagreeing: f64,
     /// The agreeing one's.
     w_agreeing: f64,
+    raters: RaterVariance,
     /// c.
     ceiling: f64,
     /// p0.
@@ -150,7 +153,14 @@ impl Smoothed {
     fn half_width(&self, w: f64, confidence: Confidence) -> f64 {
         let student = tails::t_critical(confidence.tail(), self.df);
         let normal = tails::normal_critical(confidence.tail());
-        (student * student * self.v + normal * normal * w).sqrt()
+        let mut squared = student * student * self.v + normal * normal * w;
+        if self.raters.excess() > 0.0 {
+            // How fast the log of the odds moves with the coefficient.
+            let slope = 1.0 / self.odds.a + 1.0 / self.odds.b;
+            squared +=
+                (tails::t_critical(confidence.tail(), self.raters.df) * slope).powi(2) * self.raters.excess();
+        }
+        squared.sqrt()
     }
 
     /// Returns the coefficient when the log of the odds has moved by y.
@@ -168,9 +178,9 @@ impl SmoothedJackknife<'_> {
     ///
     /// # Errors
     /// With fewer than two units or clusters.
-    pub fn curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
-        let slipping = self.smoothed(self.disagreeing, units)?;
-        let guessing = self.smoothed(self.guessing, units)?;
+    pub fn curve(&self, units: &SamplingUnits, raters: RaterVariance) -> Result<ConfidenceCurve, Undefined> {
+        let slipping = self.smoothed(self.disagreeing, units, raters)?;
+        let guessing = self.smoothed(self.guessing, units, raters)?;
         let estimate = 1.0 - self.theta;
         let bounds = self.bounds.admitting(estimate);
         Ok(ConfidenceCurve::new(move |confidence| {
@@ -180,7 +190,12 @@ impl SmoothedJackknife<'_> {
         }))
     }
 
-    fn smoothed(&self, slip: PseudoUnit, units: &SamplingUnits) -> Result<Smoothed, Undefined> {
+    fn smoothed(
+        &self,
+        slip: PseudoUnit,
+        units: &SamplingUnits,
+        raters: RaterVariance,
+    ) -> Result<Smoothed, Undefined> {
         let n = self.units;
         let c = self.ceiling;
         if n < 2.0 {
@@ -213,6 +228,7 @@ impl SmoothedJackknife<'_> {
             df,
             w_disagreeing: slip.mean_square / 2.0 * (design_effect / odds.a).powi(2),
             w_agreeing: self.agreeing.mean_square / 2.0 * (design_effect * c / (n * odds.b)).powi(2),
+            raters,
             ceiling: c,
             unanimous_share: self.unanimous_share,
         })

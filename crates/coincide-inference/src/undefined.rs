@@ -29,6 +29,10 @@ pub enum Undefined {
     NeedsRaterIdentity,
     #[error("it is defined for exactly two raters")]
     NeedsTwoRaters,
+    #[error("there are too few raters to speak of others like them")]
+    TooFewRaters,
+    #[error("this coefficient's interval can speak only of these raters")]
+    NeedsFixedRaters,
     #[error("it needs ordered values")]
     NeedsOrder,
     #[error("it needs numbers")]

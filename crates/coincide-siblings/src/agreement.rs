@@ -5,8 +5,8 @@ use std::sync::Arc;
 use coincide_coincidence::Tallies;
 use coincide_inference::intervals::{modified_wilson, wilson};
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Sample, Sampling, SamplingUnits,
-    Statistic, Undefined, tails, unit_count, weighted_mean,
+    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, RaterVariance, Sample, Sampling,
+    SamplingUnits, Statistic, Undefined, tails, unit_count, weighted_mean,
 };
 
 use crate::Unfit;
@@ -131,7 +131,11 @@ impl Coefficient for PercentAgreement {
         Method::ModifiedWilson
     }
 
-    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+    fn confidence_curve(
+        &self,
+        units: &SamplingUnits,
+        _: RaterVariance,
+    ) -> Result<ConfidenceCurve, Undefined> {
         let p = self.estimate()?;
         let n = unit_count(&self.frequencies);
         let SamplingUnits::Clusters(clusters) = units else {

@@ -17,7 +17,9 @@ mod unfit;
 
 pub use agreement::PercentAgreement;
 pub use coincide_coincidence::Tallies;
-pub use coincide_inference::{Coefficient, Confidence, Interval, Sampling, Statistic, Undefined};
+pub use coincide_inference::{
+    Coefficient, Confidence, Interval, RaterSampling, Sampling, Statistic, Undefined,
+};
 pub use coincide_ratings::Ratings;
 pub use concordance::Concordance;
 #[cfg(feature = "reml")]

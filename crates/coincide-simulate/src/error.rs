@@ -64,9 +64,7 @@ pub enum Conflict {
     ClusteredPilot,
     #[error("a plan needs the level of the pilot's numbers")]
     PilotWithoutLevel,
-    #[error(
-        "no number of units meets this goal: the raters' offsets keep the interval of absolute agreement wide"
-    )]
+    #[error("no number of units meets this goal: the differences between the raters keep the interval wide")]
     TooFewRaters,
     #[error("no study of up to a billion units meets this goal")]
     Unreachable,

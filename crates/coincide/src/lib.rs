@@ -59,7 +59,9 @@ pub use coincide_analysis::{
 };
 pub use coincide_bootstrap as bootstrap;
 pub use coincide_data::{Coding, Dataset, Layout, Level, Ratings, ReadOptions, Source};
-pub use coincide_inference::{Coefficient, Confidence, Interval, Sampling, Sides, Statistic, Undefined};
+pub use coincide_inference::{
+    Coefficient, Confidence, Interval, RaterSampling, Sampling, Sides, Statistic, Undefined,
+};
 pub use coincide_metrics::{Custom, Metric, MetricError};
 pub use coincide_render as render;
 pub use coincide_siblings as siblings;
@@ -101,8 +103,8 @@ pub mod data {
 pub mod inference {
     pub use coincide_inference::{
         Bounds, Coefficient, Confidence, ConfidenceCurve, ConfidenceError, Difference, Interval, Method,
-        PairBatch, PairSample, Parts, Sample, Sampled, Sampling, SamplingUnits, Sides, Statistic, Test,
-        Undefined, intervals, jackknife, tails, weighted, weighted_mean,
+        PairBatch, PairSample, Parts, RaterSampling, RaterVariance, Sample, Sampled, Sampling, SamplingUnits,
+        Sides, Statistic, Test, Undefined, intervals, jackknife, tails, weighted, weighted_mean,
     };
 }
 

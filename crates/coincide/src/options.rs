@@ -5,7 +5,7 @@ use std::sync::Arc;
 use coincide_analysis::{Choice, Ci, CoefficientName, Progress, Settings, Variant, keywords};
 use coincide_bootstrap::Bootstrap;
 use coincide_data::{Dataset, LabelledMatrix, Level, ReadOptions, Source, message};
-use coincide_inference::{Confidence, Sides};
+use coincide_inference::{Confidence, RaterSampling, Sides};
 use coincide_metrics::Custom;
 use coincide_siblings::{Definition, IccForm, Measure, Model};
 use schemars::JsonSchema;
@@ -57,6 +57,10 @@ pub struct Options {
     /// Which limits to estimate; by default both.
     #[schemars(with = "String", extend("enum" = <Sides as strum::VariantNames>::VARIANTS))]
     pub sides: Sides,
+    /// Whether intervals speak of these raters, the default, or of others like them.
+    #[schemars(with = "String", extend("enum" = <RaterSampling as strum::VariantNames>::VARIANTS))]
+    #[serde(skip_serializing_if = "is_fixed")]
+    pub rater_sampling: RaterSampling,
     /// The number of bootstrap replicates; by default 999.
     pub replicates: usize,
     /// The seed of all random numbers; by default 1.
@@ -82,6 +86,10 @@ pub struct Options {
     pub progress: Option<Arc<dyn Progress>>,
 }
 
+fn is_fixed(raters: &RaterSampling) -> bool {
+    *raters == RaterSampling::Fixed
+}
+
 impl Default for Options {
     fn default() -> Self {
         let confidence = Confidence::default();
@@ -91,6 +99,7 @@ impl Default for Options {
             ci: vec![Ci::Auto],
             confidence: confidence.level(),
             sides: confidence.sides(),
+            rater_sampling: RaterSampling::Fixed,
             replicates: bootstrap.replicates(),
             seed: bootstrap.seed(),
             tolerance: 0.0,
@@ -212,10 +221,12 @@ impl Options {
         }
         let named = self.named()?;
         self.check_own_distances(&named)?;
+        self.check_rater_sampling()?;
         Ok(Settings {
             named,
             methods: if self.ci.is_empty() { vec![Ci::Auto] } else { distinct(self.ci.iter().copied()) },
             confidence,
+            rater_sampling: self.rater_sampling,
             bootstrap,
             tolerance: self.tolerance,
             poles: self.poles,
@@ -223,6 +234,17 @@ impl Options {
             distances: self.distances.clone(),
             progress: self.progress.clone(),
         })
+    }
+
+    fn check_rater_sampling(&self) -> Result<()> {
+        let of_units_only = self.ci.iter().find(|ci| !matches!(ci, Ci::Auto | Ci::Classic | Ci::None));
+        match (self.rater_sampling, of_units_only) {
+            (RaterSampling::Random, Some(ci)) => Err(usage(
+                message!(["ci", ci.to_string()], " speaks only of these raters"),
+                message!("give ", ["ci"], " as auto or classic, or leave out ", ["rater-sampling"]),
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// Refuses a setting that no named coefficient uses, and a custom variant without its setting.
@@ -294,8 +316,14 @@ pub(crate) fn only_alpha(settings: Settings, command: &str) -> Result<Settings> 
     }
 }
 
-/// Refuses a choice of interval method where there is only one.
+/// Refuses a choice of interval method or of sampling where there is only one.
 pub(crate) fn only_default_interval(settings: &Settings, command: &str) -> Result<()> {
+    if settings.rater_sampling == RaterSampling::Random {
+        return Err(usage(
+            format!("{command} speaks only of these raters"),
+            message!("leave out ", ["rater-sampling"]),
+        ));
+    }
     if matches!(settings.methods[..], [Ci::Auto | Ci::Jackknife | Ci::None]) {
         return Ok(());
     }

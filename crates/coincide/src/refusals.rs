@@ -138,8 +138,8 @@ fn remedy(conflict: Conflict) -> Message {
             message!(
                 "plan for more ",
                 ["raters"],
-                ", calibrate them, or plan for these raters alone with ",
-                ["coefficient", "alpha"]
+                ", calibrate them, or plan for these raters alone, by alpha with ",
+                ["rater-sampling", "fixed"]
             )
         }
         Conflict::Unreachable => message!("give an easier ", ["width"], " or ", ["above"]),

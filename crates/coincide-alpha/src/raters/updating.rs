@@ -16,8 +16,6 @@ use crate::influence::UnitSums;
 const FEW_VALUES: usize = 256;
 /// A weight too small to change a sum. It gets a row sum for a value that nobody gave.
 const TRACE: f64 = 1e-100;
-/// If less than this share of P is left, it is rounding, and the remaining ratings do not vary.
-const NEGLIGIBLE_SHARE: f64 = 1e-10;
 
 /// One rating in a pairable unit.
 pub(super) struct Rating {
@@ -111,9 +109,7 @@ impl<'a> Updater<'a> {
         let edited_units = changes.iter().zip(&within);
         after.observed +=
             edited_units.clone().map(|(change, d)| change.frequency * (d.after - d.before)).sum::<f64>();
-        if after.all_pairs < NEGLIGIBLE_SHARE * self.alpha.fit.sums.all_pairs {
-            after.all_pairs = 0.0;
-        }
+        let after = after.left_of(self.alpha.fit.sums);
 
         let shifts = edited_units.map(|(change, within)| (change.unit, self.shift(change, within, after)));
         Ok(Edited { alpha: after.alpha()?, shifts: shifts.collect() })

@@ -112,3 +112,17 @@ fn without_a_pairable_unit_no_value_has_a_position() {
     let categories = fitted(&rows("1 .; . 2"), &Metric::Ordinal).categories();
     assert_eq!(categories.iter().map(|category| category.position).collect::<Vec<_>>(), [None, None]);
 }
+
+#[test]
+fn the_variance_over_raters_is_that_of_the_worked_example() {
+    let text = "0 0 0 0 0; 0 0 0 0 1; 1 1 1 1 1; 1 1 1 1 0; 2 2 2 2 2; 2 2 2 2 0; 0 0 0 0 0; 1 1 1 1 2; 0 0 1 0 1; 2 2 2 2 1; 0 0 0 0 0; 1 1 1 1 1";
+    let alpha = fitted(&rows(text), &Metric::Nominal);
+    let sampling = alpha.sampling().with_raters(coincide_alpha::RaterSampling::Random);
+    let variance = coincide_alpha::Coefficient::rater_variance(&alpha, &sampling).unwrap();
+    close(variance.between_raters, 0.070014, 1e-6);
+    close(variance.by_chance, 0.008848, 1e-6);
+    let interval =
+        coincide_alpha::Coefficient::interval(&alpha, coincide_alpha::Confidence::default(), Some(&sampling))
+            .unwrap();
+    close(interval.lower, 0.021952, 1e-6);
+}

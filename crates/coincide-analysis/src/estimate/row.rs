@@ -1,6 +1,6 @@
 //! One row of the table of coefficients.
 
-use coincide_inference::{Coefficient, Interval, Method, Parts, Undefined};
+use coincide_inference::{Coefficient, Interval, Method, Parts, RaterSampling, Undefined};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use super::resampling::Resampling;
 use super::uncertainty::{Limits, Uncertainty};
 use crate::catalogue::Twin;
 use crate::util::finite;
-use crate::{Choice, CoefficientName, Defined, Fits, Variant};
+use crate::{Choice, Ci, CoefficientName, Defined, Fits, Settings, Variant};
 
 /// Two estimates this close are the same number by two routes.
 const ROUNDING: f64 = 1e-12;
@@ -43,6 +43,10 @@ pub struct Estimate {
     /// The interval method.
     #[schemars(with = "Option<String>")]
     pub interval: Option<Method>,
+    /// Whether the interval speaks of these raters (`fixed`) or of others like them (`random`).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub rater_sampling: Option<RaterSampling>,
     /// Why an estimate has no interval.
     #[schemars(with = "Option<String>")]
     pub interval_undefined: Option<Undefined>,
@@ -108,9 +112,19 @@ impl Estimate {
 
     /// Returns a row for each interval method, or a single one if there is no estimate.
     pub(crate) fn rows(fits: &Fits<'_>, choice: Choice, coefficient: Defined<&dyn Coefficient>) -> Vec<Self> {
+        Self::rows_under(fits.settings, fits, choice, coefficient)
+    }
+
+    /// Returns the same for other settings of the intervals.
+    pub(crate) fn rows_under(
+        settings: &Settings,
+        fits: &Fits<'_>,
+        choice: Choice,
+        coefficient: Defined<&dyn Coefficient>,
+    ) -> Vec<Self> {
         let mut row = Self::without_uncertainty(fits, choice, coefficient);
         let (Ok(coefficient), Some(_)) = (coefficient, row.estimate) else { return vec![row] };
-        let uncertainty = Uncertainty::new(coefficient, fits.settings);
+        let uncertainty = Uncertainty::new(coefficient, settings);
         row.se = uncertainty.standard_error().ok().and_then(finite);
         if let Some(test) = coefficient.test()
             && test.p_value.is_finite()
@@ -124,17 +138,25 @@ impl Estimate {
             let Some(Limits { method, interval, resampling }) = uncertainty.limits(ci) else {
                 return row.clone();
             };
+            // Deleting or drawing units leaves the raters as they are.
+            let follows_model =
+                choice.name.samples_raters() && matches!(ci, Ci::Auto | Ci::Classic | Ci::Wald);
             Self {
+                rater_sampling: Some(if follows_model {
+                    RaterSampling::Random
+                } else {
+                    settings.rater_sampling
+                }),
                 lower: interval.ok().and_then(|interval| finite(interval.lower)),
                 upper: interval.ok().and_then(|interval| finite(interval.upper)),
-                confidence: Some(fits.settings.confidence.level()),
+                confidence: Some(settings.confidence.level()),
                 interval: Some(method),
                 interval_undefined: interval.err(),
                 bootstrap: resampling,
                 ..row.clone()
             }
         };
-        fits.settings.methods.iter().map(with_interval).collect()
+        settings.methods.iter().map(with_interval).collect()
     }
 
     fn without_uncertainty(fits: &Fits<'_>, choice: Choice, coefficient: Defined<&dyn Coefficient>) -> Self {
@@ -152,6 +174,7 @@ impl Estimate {
             upper: None,
             confidence: None,
             interval: None,
+            rater_sampling: None,
             interval_undefined: None,
             statistic: None,
             df1: None,

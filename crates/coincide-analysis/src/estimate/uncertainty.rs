@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 
 use coincide_bootstrap::{Replicates, acceleration};
 use coincide_inference::{
-    Coefficient, ConfidenceCurve, Interval, Method, Sampled, SamplingUnits, Statistic, intervals,
+    Coefficient, ConfidenceCurve, Interval, Method, RaterSampling, RaterVariance, Sampled, SamplingUnits,
+    Statistic, intervals,
 };
 
 use super::resampling::Resampling;
@@ -26,6 +27,7 @@ pub struct Uncertainty<'a> {
     coefficient: &'a dyn Coefficient,
     settings: &'a Settings,
     units: Defined<SamplingUnits>,
+    raters: Defined<RaterVariance>,
     /// All bootstraps of units share one set.
     replicates: OnceCell<Defined<Replicates>>,
 }
@@ -39,10 +41,15 @@ impl std::fmt::Debug for Uncertainty<'_> {
 impl<'a> Uncertainty<'a> {
     /// Finds the coefficient's sampling units, once for all methods.
     pub fn new(coefficient: &'a dyn Coefficient, settings: &'a Settings) -> Self {
+        let sampling = coefficient.sampling();
         Self {
             coefficient,
             settings,
-            units: coefficient.sampling().units_of(coefficient),
+            units: sampling.units_of(coefficient),
+            raters: match settings.rater_sampling {
+                RaterSampling::Fixed => Ok(RaterVariance::NONE),
+                RaterSampling::Random => coefficient.rater_variance(&sampling),
+            },
             replicates: OnceCell::new(),
         }
     }
@@ -53,11 +60,21 @@ impl<'a> Uncertainty<'a> {
 
     /// Returns the default interval at every level.
     pub(crate) fn curve(&self) -> Defined<ConfidenceCurve> {
-        self.coefficient.confidence_curve(&self.units.clone()?)
+        self.coefficient.confidence_curve(&self.units.clone()?, self.raters?)
     }
 
     pub(super) fn standard_error(&self) -> Defined<f64> {
-        self.sampled()?.standard_error()
+        Ok(self.sampled()?.standard_error()?.hypot(self.raters?.excess().sqrt()))
+    }
+
+    /// For random raters, Gwet (2008) adds the whole of their jackknife variance.
+    fn classic(&self) -> Defined<Interval> {
+        let of_raters = self.raters?.between_raters;
+        if of_raters > 0.0 {
+            intervals::student(self.coefficient, of_raters, self.settings.confidence)
+        } else {
+            self.coefficient.classic_interval(self.settings.confidence)
+        }
     }
 
     /// Returns the outcome of a method, unless no interval is asked for.
@@ -70,9 +87,7 @@ impl<'a> Uncertainty<'a> {
             Ci::Auto => {
                 direct(self.coefficient.method(), self.curve().and_then(|curve| curve.at(confidence)))
             }
-            Ci::Classic => {
-                direct(self.coefficient.classic_method(), self.coefficient.classic_interval(confidence))
-            }
+            Ci::Classic => direct(self.coefficient.classic_method(), self.classic()),
             Ci::Wald => {
                 direct(Method::Wald, self.sampled().and_then(|sampled| intervals::wald(&sampled, confidence)))
             }

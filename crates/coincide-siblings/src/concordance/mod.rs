@@ -8,8 +8,8 @@ use std::sync::Arc;
 use coincide_coincidence::Tallies;
 use coincide_inference::intervals::{fisher_z, informative};
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Sample, Sampling, SamplingUnits,
-    Statistic, Undefined, jackknife, tails, unit_count, weighted,
+    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, RaterVariance, Sample, Sampling,
+    SamplingUnits, Statistic, Undefined, jackknife, tails, unit_count, weighted,
 };
 
 use crate::Unfit;
@@ -119,7 +119,11 @@ impl Coefficient for Concordance {
 
     /// The half-width is the larger of Lin's, which holds for normal scores, and the jackknife's. A guess
     /// takes its unit's part of the covariance away, and the lower limit allows for those that a sample can lack.
-    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+    fn confidence_curve(
+        &self,
+        units: &SamplingUnits,
+        _: RaterVariance,
+    ) -> Result<ConfidenceCurve, Undefined> {
         let estimate = self.estimate()?;
         let n = self.moments?.n;
         let sampled = units.apply(self)?;

@@ -13,8 +13,8 @@ mod mover;
 mod reml;
 
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Parts, Sample, Sampling,
-    SamplingUnits, Statistic, Test, Undefined, intervals,
+    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Parts, RaterVariance, Sample,
+    Sampling, SamplingUnits, Statistic, Test, Undefined, intervals,
 };
 
 pub use anova::Anova;
@@ -211,7 +211,11 @@ impl Coefficient for Icc {
         Method::Mover
     }
 
-    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+    fn confidence_curve(
+        &self,
+        units: &SamplingUnits,
+        _: RaterVariance,
+    ) -> Result<ConfidenceCurve, Undefined> {
         self.estimate()?;
         let curve = Curve {
             table: self.mean_squares()?,
@@ -222,13 +226,19 @@ impl Coefficient for Icc {
         Ok(ConfidenceCurve::new(move |confidence| curve.at(confidence)))
     }
 
+    /// The model has random raters already: their offsets are a term of agreement, are part of the one-way
+    /// error, and do not enter consistency.
+    fn rater_variance(&self, _: &Sampling) -> Result<RaterVariance, Undefined> {
+        Ok(RaterVariance::NONE)
+    }
+
     fn classic_method(&self) -> Method {
         self.classic_method
     }
 
     fn classic_interval(&self, confidence: Confidence) -> Result<Interval, Undefined> {
         if !self.is_anova() {
-            return intervals::student(self, confidence);
+            return intervals::student(self, 0.0, confidence);
         }
         self.sampling().require_independent()?;
         f_limits::interval(&self.mean_squares()?, self.form, confidence)

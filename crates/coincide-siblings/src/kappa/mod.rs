@@ -8,22 +8,24 @@ pub(crate) mod disagreement;
 pub(crate) mod per_rater;
 mod pooled;
 pub(crate) mod pseudo_units;
+mod rating_deletion;
 mod setup;
 mod weights;
 
 use std::sync::Arc;
 
-use coincide_coincidence::{CrossTable, Tallies};
+use coincide_coincidence::{CrossTable, DeletedRater, Tallies};
 use coincide_inference::smoothed::{PseudoUnit, SmoothedJackknife};
 use coincide_inference::{
-    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Parts, Sample, Sampling,
-    SamplingUnits, Statistic, Test, Undefined, intervals, jackknife, unit_count, weighted,
+    Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Parts, RaterVariance, Sample,
+    Sampling, SamplingUnits, Statistic, Test, Undefined, intervals, jackknife, unit_count, weighted,
 };
 
 use crate::Unfit;
 use crate::complete::sample_of;
 use disagreement::Disagreement;
 use pooled::PooledModel;
+use rating_deletion::RatingDeletion;
 use setup::{Chance, Fit, Kind, Setup, Within};
 pub use weights::Weights;
 
@@ -283,8 +285,26 @@ impl Coefficient for Kappa {
         Method::SmoothedJackknife
     }
 
-    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
-        self.smoothed_jackknife()?.curve(units)
+    fn confidence_curve(
+        &self,
+        units: &SamplingUnits,
+        raters: RaterVariance,
+    ) -> Result<ConfidenceCurve, Undefined> {
+        self.smoothed_jackknife()?.curve(units, raters)
+    }
+
+    fn rater_variance(&self, sampling: &Sampling) -> Result<RaterVariance, Undefined> {
+        let estimate = self.estimate()?;
+        let Setup { tallies, kind, weights, .. } = &*self.setup;
+        let deletion = RatingDeletion::new(&self.setup, &self.frequencies, self.fit?);
+        let without_rating =
+            |rating| deletion.without(rating).kappa().map_or(0.0, |without| without - estimate);
+        let without_rater = |rater: DeletedRater<'_>| {
+            rater.shift(|others| {
+                Some(Self::new(others.into(), *kind, weights.clone()).ok()?.estimate().ok()? - estimate)
+            })
+        };
+        tallies.rater_variance(sampling, without_rating, without_rater)
     }
 
     fn classic_method(&self) -> Method {
@@ -295,7 +315,7 @@ impl Coefficient for Kappa {
         if self.setup.kind == Kind::Cohen {
             intervals::wald(self, confidence)
         } else {
-            intervals::student(self, confidence)
+            intervals::student(self, 0.0, confidence)
         }
     }
 
@@ -303,7 +323,7 @@ impl Coefficient for Kappa {
         let null_standard_error = match (&self.setup.chance, self.setup.kind) {
             (Chance::PerRater(model), Kind::Cohen) => model.null_standard_error(&self.frequencies)?,
             (Chance::Pooled(model), Kind::Scott | Kind::Pooled(PooledModel::Fleiss))
-                if !self.setup.is_weighted =>
+                if matches!(self.setup.weights, Weights::Unweighted) =>
             {
                 model.null_standard_error(&self.frequencies)?
             }

@@ -79,6 +79,13 @@ impl Panel {
         panel
     }
 
+    /// Returns what one more such rating adds to its rater's `to_others`. It moves their shares towards its
+    /// value, by one over their ratings.
+    pub fn derivative(&self, rating: Rating) -> f64 {
+        let rater = &self.raters[rating.rater];
+        (self.to_other_raters(rating) - rater.to_others) / rater.ratings
+    }
+
     /// Returns the sum, over the other raters, of a rating's mean distance to theirs.
     pub fn to_other_raters(&self, Rating { rater, value }: Rating) -> f64 {
         self.distance_from[value] - self.raters[rater].distance_from[value]
@@ -127,15 +134,11 @@ impl PerRater {
         per_pair(panel.pair_sum, panel.active)
     }
 
-    /// Returns each pattern's influence on D_e. One more rating moves its rater's shares towards its
-    /// value, by one over that rater's ratings; and the rater stands on either side of each pair.
+    /// Returns each pattern's influence on D_e. A rater stands on either side of each pair.
     pub fn influence(&self, frequencies: &[u64]) -> Vec<f64> {
         let panel = self.panel(frequencies);
         let n = unit_count(frequencies);
-        let derivative = |rating: Rating| {
-            let rater = &panel.raters[rating.rater];
-            (panel.to_other_raters(rating) - rater.to_others) / rater.ratings
-        };
+        let derivative = |rating| panel.derivative(rating);
         let mut influence = vec![0.0; frequencies.len()];
         for (pattern, _) in weighted(frequencies) {
             influence[pattern] =

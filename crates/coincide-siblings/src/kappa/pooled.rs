@@ -61,7 +61,7 @@ impl Pooled {
     }
 
     /// Returns the derivative of D_e in the diversity.
-    fn slope(&self) -> f64 {
+    pub fn slope(&self) -> f64 {
         self.expected_given(1.0) - self.expected_given(0.0)
     }
 

@@ -78,15 +78,14 @@ pub(super) struct Setup {
     pub kind: Kind,
     pub chance: Chance,
     pub distances: Distances,
-    pub is_weighted: bool,
+    pub weights: Weights,
     pub within: Vec<Within>,
 }
 
 impl Setup {
     /// Returns the set-up, and the frequencies of the units that this kind uses.
     pub fn new(tallies: Tallies, kind: Kind, weights: Weights) -> Result<(Self, Vec<u64>), Unfit> {
-        let is_weighted = !matches!(weights, Weights::Unweighted);
-        let distances = weights.distances(&tallies)?;
+        let distances = weights.clone().distances(&tallies)?;
         let pooled = tallies.patterns();
         let of_pattern = |pattern: usize| {
             let m = pooled.size(pattern);
@@ -114,7 +113,7 @@ impl Setup {
                 .map(|pattern| within[pooled.pattern_of(by_rater.example(pattern))])
                 .collect();
         }
-        Ok((Self { tallies, kind, chance, distances, is_weighted, within }, frequencies))
+        Ok((Self { tallies, kind, chance, distances, weights, within }, frequencies))
     }
 
     /// Returns the sum of a quantity over the pairable units.

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use coincide_coincidence::Tallies;
 use coincide_inference::smoothed::{Falls, SmoothedJackknife};
 use coincide_inference::{
-    Bounds, Coefficient, ConfidenceCurve, Method, Parts, Sample, Sampling, SamplingUnits, Statistic, Test,
-    Undefined, jackknife,
+    Bounds, Coefficient, ConfidenceCurve, Method, Parts, RaterVariance, Sample, Sampling, SamplingUnits,
+    Statistic, Test, Undefined, jackknife,
 };
 
 use crate::Unfit;
@@ -142,7 +142,11 @@ impl Coefficient for KendallW {
     }
 
     /// W is `1 - O / E` with `O = V - S` and `E = V`, so θ is at most 1.
-    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+    fn confidence_curve(
+        &self,
+        units: &SamplingUnits,
+        raters: RaterVariance,
+    ) -> Result<ConfidenceCurve, Undefined> {
         let ranking = self.ranking()?;
         let theta = 1.0 - ranking.w();
         let Contributions { influence, share_of_denominator: t } = self.contributions()?;
@@ -160,7 +164,7 @@ impl Coefficient for KendallW {
             agreeing: influence::agreeing_unit(ranking),
             bounds: self.bounds(),
         };
-        jackknife.curve(units)
+        jackknife.curve(units, raters)
     }
 
     fn independent_test(&self) -> Option<Test> {

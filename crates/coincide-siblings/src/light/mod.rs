@@ -5,11 +5,11 @@ mod pairs;
 
 use std::sync::Arc;
 
-use coincide_coincidence::{RaterPatterns, Tallies};
+use coincide_coincidence::{DeletedRater, DeletedRating, RaterPatterns, Tallies};
 use coincide_inference::smoothed::SmoothedJackknife;
 use coincide_inference::{
-    Bounds, Coefficient, ConfidenceCurve, Method, Sample, Sampling, SamplingUnits, Statistic, Undefined,
-    unit_count, weighted, weighted_mean,
+    Bounds, Coefficient, ConfidenceCurve, Method, RaterVariance, Sample, Sampling, SamplingUnits, Statistic,
+    Undefined, unit_count, weighted, weighted_mean,
 };
 use coincide_metrics::Distances;
 use once_cell::race::OnceBox;
@@ -150,7 +150,38 @@ impl Coefficient for Light {
         Method::SmoothedJackknife
     }
 
-    fn confidence_curve(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+    /// Without a rater, their pairs leave the mean; without a rating, they only lose a unit. The other pairs
+    /// then weigh more, and the rating's shift is scaled to match.
+    fn rater_variance(&self, sampling: &Sampling) -> Result<RaterVariance, Undefined> {
+        let estimate = self.estimate()?;
+        let Setup { tallies, patterns, places, .. } = &*self.setup;
+        let of_pattern = |pattern| vec![self.pairs.sums; patterns.unit(pattern).values.len()];
+        let mut without: Vec<Vec<Sums>> = (0..self.frequencies.len()).map(of_pattern).collect();
+        deletion::visit_losses(patterns, places, &self.frequencies, |loss| {
+            let of_ratings = &mut without[loss.place.pattern as usize];
+            of_ratings[loss.place.index as usize].add(loss.change, 1.0);
+            of_ratings[loss.later].add(loss.change, 1.0);
+        });
+        let of_others = |rater: usize| {
+            let mut sums = self.pairs.sums;
+            sums.add(self.pairs.of_raters[rater], -1.0);
+            sums
+        };
+        let without_rating = |DeletedRating { unit, index, rater, .. }| {
+            let shift =
+                without[patterns.pattern_of(unit)][index].kappa().map_or(0.0, |kappa| kappa - estimate);
+            shift * self.pairs.sums.with_kappa / of_others(rater).with_kappa.max(1.0)
+        };
+        let without_rater =
+            |deleted: DeletedRater<'_>| Some(of_others(deleted.rater).kappa().ok()? - estimate);
+        tallies.rater_variance(sampling, without_rating, without_rater)
+    }
+
+    fn confidence_curve(
+        &self,
+        units: &SamplingUnits,
+        raters: RaterVariance,
+    ) -> Result<ConfidenceCurve, Undefined> {
         let theta = 1.0 - self.estimate()?;
         let Setup { patterns, unweighted, .. } = &*self.setup;
         let frequencies = &self.frequencies;
@@ -177,6 +208,6 @@ impl Coefficient for Light {
             agreeing: pseudo_units::unanimous(unweighted, &marginals),
             bounds: self.bounds(),
         };
-        jackknife.curve(units)
+        jackknife.curve(units, raters)
     }
 }

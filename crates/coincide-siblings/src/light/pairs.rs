@@ -22,7 +22,7 @@ pub(super) struct Pair {
 pub(super) struct Sums {
     pairs: f64,
     /// The pairs that have a kappa.
-    with_kappa: f64,
+    pub with_kappa: f64,
     /// Of `(1 - p_a) / (1 - p_e)`, which is 1 less Cohen's kappa.
     ratios: f64,
     /// Of `1 - p_e`.

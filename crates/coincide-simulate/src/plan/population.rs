@@ -1,10 +1,11 @@
 //! Where the simulated studies of a plan come from.
 
 use coincide_analysis::description::Description;
+use coincide_analysis::estimate::Uncertainty;
 use coincide_analysis::{Choice, Ci, CoefficientName, Fits, Settings, Variant};
 use coincide_bootstrap::{Multinomial, stream};
 use coincide_data::{Dataset, Level, Variable};
-use coincide_inference::{Interval, weighted};
+use coincide_inference::{Interval, RaterSampling, weighted};
 use coincide_siblings::Measure;
 use rand_chacha::ChaCha8Rng;
 
@@ -161,14 +162,13 @@ fn stated_value(design: &Design, choice: Choice) -> Option<f64> {
 }
 
 fn narrowest(large: &Fits<'_>, choice: Choice) -> Result<Option<Interval>> {
-    if !choice.name.samples_raters() || !matches!(large.settings.methods[..], [Ci::Auto | Ci::Classic]) {
+    let settings = large.settings;
+    let samples_raters = choice.name.samples_raters() || settings.rater_sampling == RaterSampling::Random;
+    let (true, &[ci @ (Ci::Auto | Ci::Classic)]) = (samples_raters, &settings.methods[..]) else {
         return Ok(None);
-    }
-    // The study is so large that its clusters, if any, no longer matter.
-    let coefficient = large.build(choice)?;
-    Ok(coefficient
-        .and_then(|icc| icc.interval(large.settings.confidence, Some(&icc.sampling().without_clusters())))
-        .ok())
+    };
+    let Ok(coefficient) = large.build(choice)? else { return Ok(None) };
+    Ok(Uncertainty::new(&*coefficient, settings).limits(ci).and_then(|limits| limits.interval.ok()))
 }
 
 fn value_of(fits: &Fits<'_>, choice: Choice) -> Result<f64> {

@@ -30,6 +30,7 @@ columns!(&'a Estimate, |row| row {
     undefined_replicates: row.bootstrap.as_ref().map(|drawn| drawn.undefined),
     below_0_667: row.bootstrap.as_ref().and_then(|drawn| drawn.below_0_667),
     below_0_800: row.bootstrap.as_ref().and_then(|drawn| drawn.below_0_800),
+    rater_sampling,
 });
 
 pub(crate) fn value(row: &Estimate) -> String {

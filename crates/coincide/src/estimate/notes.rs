@@ -3,7 +3,7 @@
 use coincide_analysis::estimate::Estimate;
 use coincide_analysis::thresholds::{RELIABLE, TENTATIVE};
 use coincide_analysis::{CoefficientName, Variant};
-use coincide_inference::Method;
+use coincide_inference::{Method, RaterSampling};
 use coincide_siblings::Measure;
 
 use crate::options::Options;
@@ -88,8 +88,11 @@ pub(crate) fn conventions<'a>(
             options.tolerance
         ));
     }
+    if options.rater_sampling == RaterSampling::Random {
+        notes.push("The intervals speak of other raters like these, and of other units.".into());
+    }
     if any(|row| row.interval == Some(Method::Krippendorff)) {
-        notes.push("The pair bootstrap reproduces KALPHA. Its intervals are too narrow.".into());
+        notes.push("The pair bootstrap reproduces KALPHA 4.0. Its intervals are too narrow.".into());
     }
     notes
 }

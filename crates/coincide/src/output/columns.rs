@@ -6,7 +6,7 @@ use coincide_analysis::audit::Exclusion;
 use coincide_analysis::description::Description;
 use coincide_analysis::headline::Verdict;
 use coincide_analysis::{CoefficientName, Variant};
-use coincide_inference::{Method, Undefined};
+use coincide_inference::{Method, RaterSampling, Undefined};
 use coincide_render::{Cell, Sheet};
 use coincide_simulate::Parameter;
 
@@ -102,7 +102,7 @@ macro_rules! copied_cells {
 
 copied_cells! {
     u64, f64, bool => std::convert::identity;
-    CoefficientName, Variant, Verdict, Exclusion, Parameter, Undefined, Method => <&'static str>::from;
+    CoefficientName, Variant, Verdict, Exclusion, Parameter, Undefined, Method, RaterSampling => <&'static str>::from;
 }
 
 /// Gives the cell of a reference to each kind of text.

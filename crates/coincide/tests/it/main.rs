@@ -7,6 +7,7 @@ mod estimates;
 mod findings;
 mod formats;
 mod judging;
+mod raters;
 mod requests;
 mod simulating;
 
