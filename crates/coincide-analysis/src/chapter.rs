@@ -3,11 +3,11 @@
 use crate::choices::Breadth;
 use crate::description::Description;
 use crate::diagnose::{Diagnosis, FIRST_ROWS, WriteValues};
-use crate::estimate::Table;
+use crate::estimate::{Estimate, Table};
 use crate::figures::Figures;
 use crate::findings::{self, Finding};
 use crate::headline::Headline;
-use crate::{Fits, Result, Tables};
+use crate::{Ci, Family, Fits, Result, Settings, Tables};
 
 /// The numbers of a report on one variable.
 #[derive(Debug)]
@@ -18,6 +18,8 @@ pub struct Chapter {
     pub headline: Option<Headline>,
     /// Every coefficient that fits.
     pub table: Table,
+    /// The coefficients of scores again, with their textbook intervals, if only the default was asked for.
+    pub classic: Vec<Estimate>,
     /// What the data show.
     pub findings: Vec<Finding>,
     /// The first rows of the diagnosis.
@@ -45,13 +47,35 @@ impl Chapter {
         };
         let (table, diagnosis) =
             if fits.is_vast() { (estimate(), explore()) } else { rayon::join(estimate, explore) };
-        let table = table?;
+        let mut table = table?;
+        if fits.settings.named.is_empty() {
+            table.skip_thin_rows(description.pairable_units);
+        }
         let diagnosis = abridged(diagnosis?);
 
-        let headline = Headline::choose(fits, &table.rows);
+        let mut headline = Headline::choose(fits, &table.rows);
+        if let Some(headline) = &mut headline {
+            headline.add_counterparts(fits, &table.rows)?;
+        }
+        let classic = classic_scores(fits, &table.rows)?;
         let findings = findings::all(fits, &description, &table.rows, headline.as_ref(), habits);
-        Ok(Self { description, headline, table, findings, diagnosis, figures })
+        Ok(Self { description, headline, table, classic, findings, diagnosis, figures })
     }
+}
+
+fn classic_scores(fits: &Fits<'_>, rows: &[Estimate]) -> Result<Vec<Estimate>> {
+    // The textbook knows no clusters.
+    if fits.settings.methods != [Ci::Auto] || fits.tallies.sampling().is_clustered() {
+        return Ok(Vec::new());
+    }
+    let settings = Settings { methods: vec![Ci::Classic], ..fits.settings.clone() };
+    let mut classic = Vec::new();
+    for row in rows.iter().filter(|row| row.coefficient.family() == Family::Scores) {
+        if let Ok(coefficient) = fits.build(row.choice())? {
+            classic.extend(Estimate::rows_under(&settings, fits, row.choice(), Ok(&*coefficient)));
+        }
+    }
+    Ok(classic)
 }
 
 /// Keeps the first raters, and the categories with the lowest alphas.

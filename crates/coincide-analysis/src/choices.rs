@@ -42,6 +42,13 @@ pub enum Objection {
     SlowFit,
     /// It needs REML, and the feature is off.
     NoReml,
+    /// It could use too few of the units.
+    FewUnits {
+        /// Those that it could.
+        used: u64,
+        /// Those with two or more ratings.
+        pairable: u64,
+    },
     /// It cannot be set up for the design.
     Undefined(Undefined),
 }

@@ -1,11 +1,16 @@
 //! The coefficient to cite, and the verdict on it.
 
 use coincide_data::Level;
-use coincide_inference::Interval;
+use coincide_inference::RaterSampling;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::estimate::Estimate;
 use crate::thresholds::{RELIABLE, TENTATIVE};
-use crate::{CoefficientName, Fits, Variant};
+use crate::{Ci, CoefficientName, Fits, Result, Settings, Variant};
+
+/// From this many raters, a reader will take them as a sample of others.
+const CROWD: u64 = 10;
 
 crate::keywords! {
     /// Where a whole interval lies against Krippendorff's thresholds of 0.667 and 0.800.
@@ -22,8 +27,13 @@ crate::keywords! {
 }
 
 impl Verdict {
-    fn of(interval: Interval) -> Self {
-        if interval.lower >= RELIABLE {
+    /// There is none without an interval, or where the thresholds do not apply.
+    fn of(row: &Estimate) -> Option<Self> {
+        let interval = row.limits().ok()?;
+        if !row.coefficient.has_thresholds() {
+            return None;
+        }
+        Some(if interval.lower >= RELIABLE {
             Self::Reliable
         } else if interval.lower >= TENTATIVE {
             Self::Tentative
@@ -31,7 +41,7 @@ impl Verdict {
             Self::Unreliable
         } else {
             Self::Undecided
-        }
+        })
     }
 }
 
@@ -40,8 +50,6 @@ impl Verdict {
 pub enum Ground {
     /// It was named first.
     Named,
-    /// ICC(2,1): the same raters scored every unit on an interval scale.
-    CompleteScores,
     /// Alpha with MASI: the ratings are sets.
     Sets,
     /// Alpha otherwise.
@@ -60,7 +68,20 @@ pub struct Headline {
     pub estimate: Estimate,
     /// Why that one.
     pub ground: Ground,
-    /// The verdict; absent without an interval, or if the coefficient is not corrected for chance.
+    /// The verdict; absent without an interval, or where the thresholds do not apply.
+    pub verdict: Option<Verdict>,
+    /// The answers that speak of other raters, if it speaks of these, and the reverse.
+    pub counterparts: Vec<Counterpart>,
+}
+
+/// An answer beside the headline: ICC(2,1) for scores, and for a crowd the same coefficient under the other
+/// sampling of the raters.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Counterpart {
+    /// The coefficient, with its interval.
+    pub estimate: Estimate,
+    /// The verdict on it.
     pub verdict: Option<Verdict>,
 }
 
@@ -77,12 +98,6 @@ impl Headline {
         if named.is_some() {
             return Some(Self::new(first, Ground::Named));
         }
-        let are_complete_scores =
-            first.variant == Some(Variant::Interval) && fits.granularity.is_fine && fits.is_complete();
-        let icc = rows.iter().find(|row| row.coefficient == CoefficientName::Icc2 && row.estimate.is_some());
-        if are_complete_scores && let Some(icc) = icc {
-            return Some(Self::new(icc, Ground::CompleteScores));
-        }
         if first.variant == Some(Variant::Masi) {
             return Some(Self::new(first, Ground::Sets));
         }
@@ -92,10 +107,40 @@ impl Headline {
     }
 
     fn new(row: &Estimate, ground: Ground) -> Self {
-        let verdict = match row.limits() {
-            Ok(interval) if row.coefficient.family().is_corrected_for_chance() => Some(Verdict::of(interval)),
-            _ => None,
+        Self { estimate: row.clone(), ground, verdict: Verdict::of(row), counterparts: Vec::new() }
+    }
+
+    pub(crate) fn add_counterparts(&mut self, fits: &Fits<'_>, rows: &[Estimate]) -> Result<()> {
+        let are_scores = self.ground != Ground::Named && self.estimate.variant == Some(Variant::Interval);
+        let mut others = Vec::new();
+        if are_scores {
+            others.extend(
+                rows.iter()
+                    .find(|row| row.coefficient == CoefficientName::Icc2 && row.estimate.is_some())
+                    .cloned(),
+            );
+        }
+        if self.estimate.raters >= Some(CROWD) && self.estimate.coefficient.icc_form().is_none() {
+            others.extend(self.under_other_sampling(fits)?);
+        }
+        self.counterparts = others
+            .into_iter()
+            .map(|estimate| Counterpart { verdict: Verdict::of(&estimate), estimate })
+            .collect();
+        Ok(())
+    }
+
+    fn under_other_sampling(&self, fits: &Fits<'_>) -> Result<Option<Estimate>> {
+        let ci @ (Ci::Auto | Ci::Classic) = fits.settings.methods[0] else { return Ok(None) };
+        let rater_sampling = match fits.settings.rater_sampling {
+            RaterSampling::Fixed => RaterSampling::Random,
+            RaterSampling::Random => RaterSampling::Fixed,
         };
-        Self { estimate: row.clone(), ground, verdict }
+        let settings = Settings { methods: vec![ci], rater_sampling, ..fits.settings.clone() };
+        let choice = self.estimate.choice();
+        let Ok(coefficient) = fits.build(choice)? else { return Ok(None) };
+        Ok(Estimate::rows_under(&settings, fits, choice, Ok(&*coefficient))
+            .into_iter()
+            .find(|row| row.limits().is_ok()))
     }
 }

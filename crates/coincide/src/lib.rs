@@ -118,7 +118,7 @@ pub mod results {
     pub use coincide_analysis::diagnose::{CategoryAlpha, Confusion, Diagnosis, Dispute, Influence, Pair};
     pub use coincide_analysis::estimate::{Estimate, Resampling};
     pub use coincide_analysis::figures::{Differences, Figures};
-    pub use coincide_analysis::headline::Verdict;
+    pub use coincide_analysis::headline::{Counterpart, Verdict};
     pub use coincide_analysis::judge::Judgement;
     pub use coincide_analysis::matrix::Matrix;
     pub use coincide_simulate::Behaviour;

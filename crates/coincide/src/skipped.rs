@@ -33,6 +33,9 @@ impl Skipped {
                 "the fit is slow with so many raters, so it runs only if it is named".into()
             }
             Objection::NoReml => "data with gaps need the feature \"reml\", which this build lacks".into(),
+            Objection::FewUnits { used, pairable } => {
+                format!("every rater rated only {used} of {}", words::count(pairable, "pairable unit"))
+            }
             Objection::Undefined(why) => words::reason(why),
         };
         Self { variable: data.variable.clone(), group: data.group.clone(), coefficient: name, reason }

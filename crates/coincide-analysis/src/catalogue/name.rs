@@ -74,14 +74,6 @@ impl Family {
             Self::Scores => Level::Interval,
         }
     }
-
-    /// Tells whether agreement by chance counts as zero, as Krippendorff's thresholds suppose.
-    pub fn is_corrected_for_chance(self) -> bool {
-        match self {
-            Self::Alpha | Self::Kappa | Self::Scores => true,
-            Self::Raw | Self::Ranks => false,
-        }
-    }
 }
 
 /// Another coefficient that gives the same value, so that a report shows only that one.
@@ -98,6 +90,7 @@ struct Properties {
     twin: Option<Twin>,
     /// Whether its population value changes with the number of raters, so that a plan cannot keep a pilot's.
     depends_on_rater_count: bool,
+    has_thresholds: bool,
 }
 
 impl CoefficientName {
@@ -111,10 +104,12 @@ impl CoefficientName {
             icc_form: None,
             twin: None,
             depends_on_rater_count: false,
+            has_thresholds: !matches!(family, Family::Raw | Family::Ranks),
         };
         let icc = |form: IccForm| Properties {
             icc_form: Some(form),
             depends_on_rater_count: form.measure == Measure::Average,
+            has_thresholds: form == IccForm::ICC1 || form == IccForm::ICC2,
             ..plain(Family::Scores, Variants::Estimators)
         };
         let kappa = plain(Family::Kappa, Variants::Weights);
@@ -125,7 +120,8 @@ impl CoefficientName {
             Self::PairwiseAgreement => {
                 Properties { twin: Some(Twin::WithTwoRaters(Self::PercentAgreement)), ..raw }
             }
-            Self::Cohen | Self::Scott | Self::Gwet | Self::BrennanPrediger => kappa,
+            Self::Cohen | Self::Scott => kappa,
+            Self::Gwet | Self::BrennanPrediger => Properties { has_thresholds: false, ..kappa },
             Self::Fleiss => Properties { twin: Some(Twin::WithTwoRaters(Self::Scott)), ..kappa },
             Self::Conger => Properties { twin: Some(Twin::WithTwoRaters(Self::Cohen)), ..kappa },
             Self::Light => {
@@ -141,6 +137,7 @@ impl CoefficientName {
             Self::Icc2k => icc(IccForm::ICC2K),
             Self::Icc3k => icc(IccForm::ICC3K),
             Self::Cronbach => Properties {
+                has_thresholds: false,
                 twin: Some(Twin::Always(Self::Icc3k)),
                 depends_on_rater_count: true,
                 ..plain(Family::Scores, Variants::None)
@@ -172,6 +169,12 @@ impl CoefficientName {
     /// Tells whether its default interval takes the raters as a random sample too.
     pub fn samples_raters(self) -> bool {
         self.icc_form().is_some_and(|form| form.model == Model::TwoWay(Definition::Agreement))
+    }
+
+    /// Tells whether Krippendorff's thresholds apply. They suppose that single ratings are to stand for each
+    /// other, and that raters who ignore the units get zero however the values are spread.
+    pub fn has_thresholds(self) -> bool {
+        self.properties().has_thresholds
     }
 
     /// Tells whether a rater who is consistently higher leaves it as it is.

@@ -4,6 +4,7 @@ mod resampling;
 mod row;
 mod uncertainty;
 
+use coincide_inference::Undefined;
 use rayon::prelude::*;
 
 use crate::choices::{Breadth, Choices, Objection, Skip};
@@ -14,6 +15,8 @@ pub use uncertainty::{Limits, Uncertainty};
 
 /// From this many ratings, the coefficients are worth a thread each.
 const PARALLEL_RATINGS: usize = 20_000;
+/// Fewer units than this say nothing of the rest, if they are under half of all.
+const TELLING_UNITS: u64 = 10;
 
 /// The coefficients of one variable.
 #[derive(Debug)]
@@ -54,6 +57,26 @@ impl Table {
             }
         }
         Ok(table)
+    }
+
+    /// Leaves out the coefficients that rest on a few of the pairable units, such as those that every rater rated.
+    pub(crate) fn skip_thin_rows(&mut self, pairable_units: u64) {
+        let objection = |row: &Estimate| {
+            if row.interval_undefined == Some(Undefined::TooFewSharedUnits) {
+                return Some(Objection::Undefined(Undefined::TooFewSharedUnits));
+            }
+            let is_thin = (1..TELLING_UNITS).contains(&row.units) && 2 * row.units < pairable_units;
+            is_thin.then_some(Objection::FewUnits { used: row.units, pairable: pairable_units })
+        };
+        for row in &self.rows {
+            let skip = objection(row).map(|objection| Skip { name: row.coefficient, objection });
+            if let Some(skip) = skip
+                && !self.skipped.contains(&skip)
+            {
+                self.skipped.push(skip);
+            }
+        }
+        self.rows.retain(|row| objection(row).is_none());
     }
 }
 

@@ -37,7 +37,7 @@ pub enum Finding {
         /// The units with two or more ratings.
         pairable_units: u64,
     },
-    /// That of ICC(2,1) is, because a few raters differ in level.
+    /// One for other raters is, because these few differ.
     TooFewRaters,
 }
 

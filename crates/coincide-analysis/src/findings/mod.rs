@@ -8,7 +8,7 @@ mod search;
 mod spelling;
 
 use coincide_inference::tails::f_upper;
-use coincide_inference::{Sides, Undefined};
+use coincide_inference::{Interval, RaterSampling, Sides, Undefined};
 
 use crate::description::Description;
 use crate::estimate::Estimate;
@@ -25,7 +25,7 @@ const DOMINANT_SHARE: f64 = 0.8;
 const SMALLEST_GAP: f64 = 0.1;
 /// An undecided interval at least this wide is for want of units, not for being near the threshold.
 const WIDE: f64 = 0.2;
-/// If that of agreement is over this many times as wide as that of consistency, it is for want of raters.
+/// If it is over this many times as wide as one that leaves the raters out, it is for want of raters.
 const WIDER_BY_RATERS: f64 = 2.0;
 
 /// Finds the raters with a habit. It needs no estimate, and so can run beside them.
@@ -60,7 +60,7 @@ pub(crate) fn all(
     if let Some(headline) = headline
         && lacks_data(headline, fits.settings.confidence.sides())
     {
-        findings.push(if lacks_raters(&headline.estimate, rows) {
+        findings.push(if lacks_raters(fits, &headline.estimate, rows) {
             Finding::TooFewRaters
         } else {
             Finding::TooFewUnits { pairable_units: data.pairable_units }
@@ -137,10 +137,17 @@ fn lacks_data(headline: &Headline, sides: Sides) -> bool {
     headline.verdict == Some(Verdict::Undecided) && is_wide
 }
 
-fn lacks_raters(headline: &Estimate, rows: &[Estimate]) -> bool {
-    let width = |row: &Estimate| Some(row.upper? - row.lower?);
-    let consistency = first_row(rows, CoefficientName::Icc3).and_then(width);
-    let widths = width(headline).zip(consistency);
-    headline.coefficient == CoefficientName::Icc2
-        && widths.is_some_and(|(agreement, consistency)| agreement > WIDER_BY_RATERS * consistency)
+fn lacks_raters(fits: &Fits<'_>, headline: &Estimate, rows: &[Estimate]) -> bool {
+    if headline.rater_sampling != Some(RaterSampling::Random) {
+        return false;
+    }
+    let without_raters = if headline.coefficient.samples_raters() {
+        first_row(rows, CoefficientName::Icc3).and_then(|row| row.limits().ok())
+    } else {
+        let coefficient = fits.build(headline.choice()).ok().and_then(|built| built.ok());
+        coefficient.and_then(|coefficient| coefficient.interval(fits.settings.confidence, None).ok())
+    };
+    let width = |interval: Interval| interval.upper - interval.lower;
+    let widths = headline.limits().ok().map(width).zip(without_raters.map(width));
+    widths.is_some_and(|(with, without)| with > WIDER_BY_RATERS * without)
 }

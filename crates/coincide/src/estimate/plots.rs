@@ -9,31 +9,50 @@ use crate::options::Options;
 use crate::words::coefficients::{brief, label};
 use crate::words::{self, count};
 
-pub(crate) fn bands() -> Vec<Band> {
+fn bands() -> Vec<Band> {
     let bands = [("unreliable", -1.0), ("tentative", TENTATIVE), ("reliable", RELIABLE)];
     bands.into_iter().map(|(label, from)| Band { label: label.into(), from }).collect()
 }
 
-pub(crate) fn point(label: String, row: &Estimate) -> Option<coincide_render::Estimate> {
+fn point(label: String, row: &Estimate) -> Option<coincide_render::Estimate> {
     let limits = row.upper.map(|upper| (row.lower.unwrap_or(-1.0).min(upper), upper));
     Some(coincide_render::Estimate { label, value: row.estimate?, limits })
 }
 
-/// Adds the plot of the coefficients over the benchmark bands, which raw agreement has no place on.
+/// Plots labelled rows: over Krippendorff's bands where those apply, and the others apart.
+pub(crate) fn intervals<'a>(
+    document: &mut Document,
+    rows: impl Iterator<Item = (String, &'a Estimate)>,
+    subject: &str,
+) {
+    let (banded, others): (Vec<_>, Vec<_>) = rows.partition(|(_, row)| row.coefficient.has_thresholds());
+    let points = |rows: Vec<(String, &Estimate)>| {
+        rows.into_iter().filter_map(|(label, row)| point(label, row)).collect()
+    };
+    document.figure(
+        Plot::Intervals { rows: points(banded), bands: bands() },
+        format!("{subject}, over Krippendorff's bands."),
+    );
+    document.figure(
+        Plot::Intervals { rows: points(others), bands: Vec::new() },
+        format!("{subject}, where Krippendorff's bands do not apply."),
+    );
+}
+
+/// Adds the plots of the coefficients, which raw agreement has no place on.
 pub(crate) fn forest<'a>(
     document: &mut Document,
     rows: impl Iterator<Item = &'a Estimate>,
     options: &Options,
 ) {
-    let point = |row: &Estimate| match row.interval {
+    let labelled = |row: &'a Estimate| match row.interval {
         Some(method) if options.ci.len() > 1 => {
-            point(format!("{}, {}", brief(row.choice()), words::method(method)), row)
+            (format!("{}, {}", brief(row.choice()), words::method(method)), row)
         }
-        _ => point(brief(row.choice()), row),
+        _ => (brief(row.choice()), row),
     };
-    let rows = rows.filter(|row| row.coefficient.family() != Family::Raw).filter_map(point).collect();
-    let caption = format!("Each estimate with its {}, over Krippendorff's bands.", options.interval_name());
-    document.figure(Plot::Intervals { rows, bands: bands() }, caption);
+    let rows = rows.filter(|row| row.coefficient.family() != Family::Raw).map(labelled);
+    intervals(document, rows, &format!("Each estimate with its {}", options.interval_name()));
 }
 
 /// Adds the plot of the first bootstrap distribution among the rows.

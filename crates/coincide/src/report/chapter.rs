@@ -24,6 +24,9 @@ pub struct Chapter {
     pub estimates: Vec<Estimate>,
     /// Those that do not.
     pub skipped: Vec<Skipped>,
+    /// The coefficients of scores again, with their textbook intervals, if only the default was asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub classic: Vec<Estimate>,
     /// What the data show.
     pub findings: Vec<Finding>,
     /// The first rows of what [`diagnose`](crate::diagnose()) gives.
@@ -44,6 +47,7 @@ impl Chapter {
                 .into_iter()
                 .map(|skip| Skipped::new(&numbers.description, skip))
                 .collect(),
+            classic: numbers.classic,
             findings: numbers.findings.into_iter().map(Finding::new).collect(),
             diagnosis: numbers.diagnosis,
             figures: numbers.figures,

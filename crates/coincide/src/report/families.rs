@@ -83,12 +83,15 @@ fn table<const N: usize>(
 ) {
     let interval = page.options.interval_heading();
     let has_methods = page.options.ci.len() > 1;
+    let has_left_out = rows.iter().any(|row| row.left_out > 0);
     let row = |&row: &&Estimate| {
         let method = if has_methods { cells::method(row) } else { String::new() };
-        [&[label(row.choice()), cells::value(row), cells::limits(row), method][..], &further(row)].concat()
+        let units = if has_left_out { cells::units_of_all(row) } else { String::new() };
+        [&[label(row.choice()), cells::value(row), cells::limits(row), method, units][..], &further(row)]
+            .concat()
     };
     page.document.table(
-        &[&["Coefficient", ">Estimate", &interval, "Method"][..], &more].concat(),
+        &[&["Coefficient", ">Estimate", &interval, "Method", ">Units"][..], &more].concat(),
         rows.iter().map(row),
     );
 }
@@ -105,7 +108,9 @@ fn raw_agreement(page: &mut Page<'_>, rows: &[&Estimate]) {
         let share = row.estimate.map(percent).unwrap_or_default();
         let limits = words::limits(row.lower, row.upper, percent);
         let limits = if limits.is_empty() { limits } else { format!(" ({limits})") };
-        format!("{} is {share}{limits}: {}.", label(row.choice()), assumes(row))
+        let units =
+            if row.left_out > 0 { format!(", on {} units", cells::units_of_all(row)) } else { String::new() };
+        format!("{} is {share}{limits}{units}: {}.", label(row.choice()), assumes(row))
     };
     page.document.list(once(rows).into_iter().map(share));
 }
@@ -162,10 +167,11 @@ fn kappas(page: &mut Page<'_>, rows: &[&Estimate]) {
         rows.retain(|row| row.coefficient == first.coefficient || !page.chapter.is_secondary(row));
     }
     table(page, &rows, ["Landis and Koch", "Test of chance"], |row| {
-        [row.estimate.map(landis_koch).unwrap_or_default().into(), cells::test(row)]
+        let band = if row.coefficient.has_thresholds() { row.estimate.map(landis_koch) } else { None };
+        [band.unwrap_or_default().into(), cells::test(row)]
     });
     page.explain(
-        "The labels of Landis and Koch are a convention for the estimate. A test shows only that agreement \
+        "The labels of Landis and Koch are a convention for the estimate of a kappa. A test shows only that agreement \
         is above chance.",
     );
 }
@@ -204,7 +210,15 @@ fn scores(page: &mut Page<'_>, rows: &[&Estimate]) {
         own raters, a two-way model the same ones. Agreement counts a rater's offset as error, and \
         consistency does not. An average form is for the mean of a unit's ratings.",
     );
-    table(page, rows, ["Model, definition, unit"], |row| [assumes(row)]);
+    let classic = &page.chapter.classic;
+    let classic_limits =
+        |row: &Estimate| classic.iter().find(|other| other.choice() == row.choice()).map(cells::limits);
+    table(page, rows, [">Classic", "Model, definition, unit"], |row| {
+        [classic_limits(row).unwrap_or_default(), assumes(row)]
+    });
+    if !classic.is_empty() {
+        page.explain("The classic interval is the textbook's, which other programs print. It is too narrow unless the scores are normal, and for agreement unless the raters are many.");
+    }
     let components = |model: &str, forms: &[CoefficientName]| {
         let row = rows.iter().find(|row| forms.contains(&row.coefficient))?;
         let size = |variance: Option<f64>| variance.map(amount).unwrap_or_default();

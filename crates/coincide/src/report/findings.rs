@@ -33,7 +33,7 @@ keywords! {
         AgreementBelowConsistency,
         /// The interval is too wide for a verdict.
         TooFewUnits,
-        /// That of ICC(2,1) is, because a few raters differ in level.
+        /// One for other raters is, because these few differ.
         TooFewRaters,
     }
 }
@@ -94,7 +94,7 @@ impl Finding {
             ),
             Found::TooFewRaters => of_whole(
                 FindingKind::TooFewRaters,
-                "Too few raters to decide: their offsets make the interval wide, and more units will not \
+                "Too few raters to decide: their differences make the interval wide, and more units will not \
                 narrow it much. Calibrate the raters, or use more of them.",
             ),
         }

@@ -1,11 +1,14 @@
 //! The coefficient to cite and the verdict on it, in words.
 
 use coincide_analysis::estimate::Estimate;
-use coincide_analysis::headline::{self, Ground, Verdict};
+use coincide_analysis::headline::{self, Counterpart, Ground, Verdict};
 use coincide_analysis::thresholds::RELIABLE;
 use coincide_data::Level;
+use coincide_inference::RaterSampling;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::words;
 
 /// The answer for one variable.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -15,47 +18,66 @@ pub struct Headline {
     pub estimate: Estimate,
     /// Why that one. The design decides, never the values.
     pub reason: String,
-    /// The verdict; absent without an interval, or for raw agreement and Kendall's W.
+    /// The verdict; absent without an interval, or where Krippendorff's thresholds do not apply.
     pub verdict: Option<Verdict>,
+    /// The answers that speak of other raters, if it speaks of these, and the reverse.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counterparts: Vec<Counterpart>,
 }
 
 impl Headline {
-    pub(super) fn new(headline::Headline { estimate, ground, verdict }: headline::Headline) -> Self {
-        Self { estimate, reason: reason(ground), verdict }
+    pub(super) fn new(
+        headline::Headline { estimate, ground, verdict, counterparts }: headline::Headline,
+    ) -> Self {
+        Self { estimate, reason: reason(ground), verdict, counterparts }
     }
+}
 
-    pub(super) fn judgement(&self) -> &'static str {
-        let could_be_reliable = self.estimate.upper.is_some_and(|upper| upper >= RELIABLE);
-        match self.verdict {
-            Some(Verdict::Reliable) => "Reliable: the whole interval is at or above 0.800.",
-            Some(Verdict::Tentative) if could_be_reliable => {
-                "Good for tentative conclusions at least: the interval is above 0.667, but reaches below \
-                0.800."
-            }
-            Some(Verdict::Tentative) => {
-                "Good for tentative conclusions only: the interval lies between 0.667 and 0.800."
-            }
-            Some(Verdict::Undecided) if could_be_reliable => {
-                "Undecided: the interval spans both 0.667 and 0.800."
-            }
-            Some(Verdict::Undecided) => {
-                "Undecided, and tentative at best: the interval spans 0.667 and ends below 0.800."
-            }
-            Some(Verdict::Unreliable) => "Unreliable: the whole interval is below 0.667.",
-            None if self.estimate.upper.is_some() => {
-                "It is not corrected for chance, so there is no verdict."
-            }
-            None => "Without an interval there is no verdict.",
+/// Says whom a row's interval speaks of, if the raters are known.
+pub(super) fn scope(row: &Estimate) -> Option<&'static str> {
+    row.raters?;
+    Some(match row.rater_sampling? {
+        RaterSampling::Fixed => "for these raters",
+        RaterSampling::Random => "for other raters like them",
+    })
+}
+
+pub(super) fn judgement(row: &Estimate, verdict: Option<Verdict>) -> String {
+    let could_be_reliable = row.upper.is_some_and(|upper| upper >= RELIABLE);
+    let (word, ground) = match verdict {
+        Some(Verdict::Reliable) => ("Reliable", "the whole interval is at or above 0.800"),
+        Some(Verdict::Tentative) if could_be_reliable => (
+            "Good for tentative conclusions at least",
+            "the interval is above 0.667, but reaches below 0.800",
+        ),
+        Some(Verdict::Tentative) => {
+            ("Good for tentative conclusions only", "the interval lies between 0.667 and 0.800")
         }
+        Some(Verdict::Undecided) if could_be_reliable => {
+            ("Undecided", "the interval spans both 0.667 and 0.800")
+        }
+        Some(Verdict::Undecided) => {
+            ("Undecided, and tentative at best", "the interval spans 0.667 and ends below 0.800")
+        }
+        Some(Verdict::Unreliable) => ("Unreliable", "the whole interval is below 0.667"),
+        None if row.upper.is_some() => {
+            return "Krippendorff's thresholds do not apply to it, so there is no verdict.".into();
+        }
+        None => {
+            let why = row.interval_undefined.map(|why| format!(", as {}", words::reason(why)));
+            return format!("There is no interval{}, and so no verdict.", why.unwrap_or_default());
+        }
+    };
+    match scope(row) {
+        Some(scope) if word.contains(' ') => format!("{word}, {scope}: {ground}."),
+        Some(scope) => format!("{word} {scope}: {ground}."),
+        None => format!("{word}: {ground}."),
     }
 }
 
 fn reason(ground: Ground) -> String {
     match ground {
         Ground::Named => "it is the first coefficient that you named.".into(),
-        Ground::CompleteScores => "the same raters scored every unit on an interval scale. This form asks \
-            whether one rater's score can stand for another's, so a constant offset counts as disagreement."
-            .into(),
         Ground::Sets => "the ratings are sets of labels, and MASI gives partial credit for overlap.".into(),
         Ground::Alpha { has_gaps, level } => {
             let design = if has_gaps {

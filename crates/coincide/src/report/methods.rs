@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use coincide_analysis::estimate::Estimate;
 use coincide_analysis::{CoefficientName, Family};
-use coincide_inference::Method;
+use coincide_inference::{Method, RaterSampling};
 use coincide_render::Document;
 
 use super::Report;
@@ -24,11 +24,13 @@ pub(super) fn show(document: &mut Document, report: &Report) {
     if !answers.is_empty() {
         document.heading(1, "Methods paragraph");
         document.paragraph(paragraph(report, &answers));
+    }
+    if report.chapters.iter().any(|chapter| chapter.verdict().is_some()) {
         references.insert(THRESHOLDS);
     }
     for row in report.chapters.iter().flat_map(Chapter::distinct_rows).filter(|row| row.estimate.is_some()) {
         references.insert(entry(row.coefficient).source);
-        if row.coefficient.family() == Family::Kappa {
+        if row.coefficient.family() == Family::Kappa && row.coefficient.has_thresholds() {
             references.insert(LANDIS);
         }
     }
@@ -62,7 +64,25 @@ fn paragraph(report: &Report, answers: &[&Estimate]) -> String {
         sentences
             .push("They were read against the thresholds of 0.667 and 0.800 (Krippendorff, 2004).".into());
     }
+    if let [Chapter { headline: Some(headline), .. }] = &report.chapters[..] {
+        sentences.extend(
+            headline
+                .counterparts
+                .iter()
+                .filter_map(|counterpart| for_other_raters(report, &counterpart.estimate)),
+        );
+    }
     sentences.join(" ")
+}
+
+fn for_other_raters(report: &Report, row: &Estimate) -> Option<String> {
+    (row.rater_sampling == Some(RaterSampling::Random)).then(|| {
+        format!(
+            "With the raters also taken as sampled, {} was {}.",
+            entry(row.coefficient).title,
+            result(report, row)
+        )
+    })
 }
 
 fn result(report: &Report, row: &Estimate) -> String {
@@ -110,12 +130,13 @@ Method::Mover => "the method of variance estimates recovery, with the unpublishe
         Some(column) => format!("clusters of units ({column})"),
         None => "units".into(),
     };
-    let samples_raters = |row: &&Estimate| {
-        row.coefficient.samples_raters() && matches!(row.interval, Some(Method::F | Method::Mover))
-    };
-    if answers.iter().any(samples_raters) {
-        sampled += ", and for absolute agreement also raters,";
+    if answers.iter().any(|row| row.rater_sampling == Some(RaterSampling::Random)) {
+        sampled += " and raters as sampled";
+    } else if answers.iter().any(|row| row.rater_sampling.is_some() && row.raters.is_some()) {
+        sampled += " as sampled and the raters as fixed";
+    } else {
+        sampled += " as sampled";
     }
     let methods = joined(methods.into_iter().map(describe));
-    Some(format!("Confidence intervals treat {sampled} as sampled, and come from {methods}."))
+    Some(format!("Confidence intervals treat {sampled}, and come from {methods}."))
 }

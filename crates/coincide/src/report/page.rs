@@ -3,11 +3,13 @@
 use coincide_analysis::DiagnoseTable;
 use coincide_analysis::description::Description;
 use coincide_analysis::estimate::Estimate;
+use coincide_analysis::headline::{Counterpart, Verdict};
+use coincide_inference::RaterSampling;
 use coincide_render::Document;
 
 use super::chapter::Chapter;
 use super::figures;
-use super::headline::Headline;
+use super::headline::{Headline, judgement};
 use crate::alpha::matrix::heat_map;
 use crate::diagnose::sections::Sections;
 use crate::estimate::{cells, plots};
@@ -24,6 +26,8 @@ const CATEGORY_ROWS: usize = 3;
 const LISTED_SHARES: u64 = 12;
 /// Of more, this many do.
 const MOST_USED: usize = 6;
+/// An answer gives its units if it left out over one for every so many that it used.
+const MUCH_LEFT_OUT: u64 = 10;
 
 pub(super) struct Page<'a> {
     pub document: &'a mut Document,
@@ -60,21 +64,47 @@ impl Page<'_> {
 
     fn headline(&mut self, headline: &Headline) {
         let row = &headline.estimate;
-        let name = label(row.choice());
-        let value = cells::value(row);
-        let judgement = headline.judgement();
-        self.document.lead(match (row.undefined, row.upper) {
-            (Some(why), _) => format!("{name} is undefined: {}.", words::reason(why)),
-            (_, Some(_)) => format!(
-                "{name} is {value} ({} {}). {judgement}",
-                self.options.interval_name(),
-                cells::limits(row)
-            ),
-            _ => format!("{name} is {value}. {judgement}"),
-        });
+        self.document.lead(self.statement(row, headline.verdict));
+        for counterpart in &headline.counterparts {
+            self.document.paragraph(self.counterpart(counterpart, row));
+        }
         if row.estimate.is_some() {
             self.document.paragraph(format!("Why this coefficient: {}", headline.reason));
         }
+    }
+
+    fn statement(&self, row: &Estimate, verdict: Option<Verdict>) -> String {
+        let name = label(row.choice());
+        if let Some(why) = row.undefined {
+            return format!("{name} is undefined: {}.", words::reason(why));
+        }
+        let mut statement = format!("{name} is {}", cells::value(row));
+        if row.upper.is_some() {
+            statement += &format!(" ({} {})", self.options.interval_name(), cells::limits(row));
+        }
+        if row.left_out * MUCH_LEFT_OUT > row.units {
+            statement += &format!(", on {} units", cells::units_of_all(row));
+        }
+        format!("{statement}. {}", judgement(row, verdict))
+    }
+
+    fn counterpart(
+        &self,
+        Counterpart { estimate: row, verdict, .. }: &Counterpart,
+        headline: &Estimate,
+    ) -> String {
+        if row.choice() != headline.choice() {
+            return self.statement(row, *verdict);
+        }
+        let raters = if row.rater_sampling == Some(RaterSampling::Random) { "a sample" } else { "fixed" };
+        let judgement = if verdict.is_some() { judgement(row, *verdict) } else { String::new() };
+        let interval = format!(
+            "the {} of {} is {}",
+            self.options.interval_name(),
+            label(row.choice()),
+            cells::limits(row)
+        );
+        format!("If the raters are {raters}, {interval}. {judgement}").trim_end().into()
     }
 
     fn every_level(&mut self) {

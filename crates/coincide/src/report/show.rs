@@ -3,10 +3,10 @@
 use coincide_analysis::CoefficientName;
 use coincide_analysis::description::Description;
 use coincide_analysis::estimate::Estimate;
-use coincide_render::{Document, Plot, Sheet};
+use coincide_render::{Document, Sheet};
 
 use super::chapter::Chapter;
-use super::headline::Headline;
+use super::headline::{Headline, scope};
 use super::page::Page;
 use super::{Report, families, methods};
 use crate::error::Result;
@@ -101,7 +101,10 @@ impl Report {
             let number = grouped(verdicts.clone().filter(|&other| other == verdict).count() as u64);
             verdict.map_or(format!("{number} without a verdict"), |verdict| format!("{number} {verdict}"))
         });
-        document.lead(format!("Of {}: {}.", count(self.chapters.len() as u64, noun), joined(tally)));
+        let judged = self.chapters.iter().filter(|chapter| chapter.verdict().is_some());
+        let scopes = distinct(judged.flat_map(Chapter::answers).filter_map(scope));
+        let whom = if let [scope] = scopes[..] { format!(", {scope}") } else { String::new() };
+        document.lead(format!("Of {}{whom}: {}.", count(self.chapters.len() as u64, noun), joined(tally)));
 
         let interval = self.settings.interval_heading();
         let header = [
@@ -116,15 +119,14 @@ impl Report {
         ];
         document
             .table(&header, self.variables().flat_map(|(data, chapter)| self.summary_rows(data, chapter)));
-        let point = |(data, chapter): (&Description, &Chapter)| {
-            plots::point(self.input.cell_of(data), &chapter.headline.as_ref()?.estimate)
-        };
-        let plot = Plot::Intervals {
-            rows: self.variables().filter_map(point).take(CHAPTERS).collect(),
-            bands: plots::bands(),
-        };
-        document
-            .figure(plot, format!("The coefficient to report for each {noun}, over Krippendorff's bands."));
+        let headlines = self.variables().filter_map(|(data, chapter)| {
+            Some((self.input.cell_of(data), &chapter.headline.as_ref()?.estimate))
+        });
+        plots::intervals(
+            document,
+            headlines.take(CHAPTERS),
+            &format!("The coefficient to report for each {noun}"),
+        );
         document.paragraph(
             "Agreement is the share of pairs of ratings that are equal. A verdict rests on the whole \
             interval: reliable from 0.800, tentative from 0.667, unreliable below that, and undecided where \

@@ -94,9 +94,9 @@ fn findings_about_the_whole_are_named() {
     let rare = Design { units: 400, prevalence: Some(0.03), accuracy: Some(0.95), ..Design::default() };
     assert_eq!(found(&simulated(&rare, 1)), [(DominantCategory, Some("c1".into()))]);
     let leaning = Design { kind: Kind::Continuous, units: 300, bias: 0.8, ..Design::default() };
-    assert!(
-        found(&simulated(&leaning, 1)).ends_with(&[(AgreementBelowConsistency, None), (TooFewRaters, None)])
-    );
+    assert!(found(&simulated(&leaning, 1)).ends_with(&[(AgreementBelowConsistency, None)]));
+    let of_agreement = report(&simulated(&leaning, 1), &naming("icc2,icc3")).unwrap().chapters.remove(0);
+    assert_eq!(of_agreement.findings.last().unwrap().kind, TooFewRaters);
     assert_eq!(found(&simulated(&Design { units: 10, ..Design::default() }, 1)), [(TooFewUnits, None)]);
     assert_eq!(
         found(&read("id,coder,label\n1,a,yes\n1,b,Y\n2,a,no\n2,b,N\n", ""))[0],
@@ -117,7 +117,7 @@ fn the_verdict_rests_on_the_interval_and_the_coefficient_on_the_design() {
         assert_eq!(report.shortfalls(0.8).unwrap().is_empty(), headline.verdict == Some(Verdict::Reliable));
         (headline.estimate.coefficient, headline.verdict.unwrap())
     };
-    assert_eq!(answer(Kind::Continuous, 500, 0.9, 0.0), (CoefficientName::Icc2, Verdict::Reliable));
+    assert_eq!(answer(Kind::Continuous, 500, 0.9, 0.0), (CoefficientName::Alpha, Verdict::Reliable));
     assert_eq!(answer(Kind::Continuous, 2000, 0.73, 0.1), (CoefficientName::Alpha, Verdict::Tentative));
     assert_eq!(answer(Kind::Categorical, 8, 0.95, 0.0), (CoefficientName::Alpha, Verdict::Undecided));
     assert_eq!(answer(Kind::Ordinal, 500, 0.5, 0.0), (CoefficientName::Alpha, Verdict::Unreliable));

@@ -6,6 +6,7 @@ mod comparing;
 mod estimates;
 mod findings;
 mod formats;
+mod headlines;
 mod judging;
 mod raters;
 mod requests;
