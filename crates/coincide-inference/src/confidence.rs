@@ -44,11 +44,13 @@ pub struct ConfidenceError {
 pub struct Confidence {
     level: f64,
     sides: Sides,
+    /// Held apart from the level, which cannot tell a tiny one from none.
+    tail: f64,
 }
 
 impl Default for Confidence {
     fn default() -> Self {
-        Self { level: 0.95, sides: Sides::TwoSided }
+        Self::unchecked(0.95, Sides::TwoSided)
     }
 }
 
@@ -60,10 +62,20 @@ impl Confidence {
     pub fn new(level: f64, sides: Sides) -> Result<Self, ConfidenceError> {
         let lowest = if sides == Sides::TwoSided { 0.0 } else { 0.5 };
         if level > lowest && level < 1.0 {
-            Ok(Self { level, sides })
+            Ok(Self::unchecked(level, sides))
         } else {
             Err(ConfidenceError { level, lowest })
         }
+    }
+
+    fn unchecked(level: f64, sides: Sides) -> Self {
+        let tail = if sides == Sides::TwoSided { (1.0 - level) / 2.0 } else { 1.0 - level };
+        Self { level, sides, tail }
+    }
+
+    /// Returns the two-sided level that leaves this probability beyond each limit.
+    pub(crate) fn of_tail(tail: f64) -> Self {
+        Self { level: 1.0 - 2.0 * tail, sides: Sides::TwoSided, tail }
     }
 
     /// Returns the level, such as 0.95.
@@ -78,7 +90,7 @@ impl Confidence {
 
     /// Returns the probability left beyond each estimated limit: 0.025 for the default.
     pub fn tail(self) -> f64 {
-        if self.sides == Sides::TwoSided { (1.0 - self.level) / 2.0 } else { 1.0 - self.level }
+        self.tail
     }
 
     /// Returns the most events that a sample could have been expected to hold, if it holds none: Poisson's

@@ -19,12 +19,23 @@ pub struct Difference {
     welch_denominator: f64,
     /// The jackknife's estimate of the bias.
     bias: f64,
+    unseen: UnseenSlips,
+}
+
+/// What one slip would take from a difference, and what one would add. A sample can hold far fewer than are
+/// due, and its variance is then too small on that side.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct UnseenSlips {
+    /// The size of one that lowers it.
+    pub lowering: f64,
+    /// The size of one that raises it.
+    pub raising: f64,
 }
 
 impl Difference {
     /// Starts from the difference itself.
     pub fn new(estimate: f64) -> Self {
-        Self { estimate, variance: 0.0, welch_denominator: 0.0, bias: 0.0 }
+        Self { estimate, variance: 0.0, welch_denominator: 0.0, bias: 0.0, unseen: UnseenSlips::default() }
     }
 
     /// Adds a sample of `units`, given as `(shift, frequency)`: how far the difference moves without
@@ -66,6 +77,11 @@ impl Difference {
         Self { variance: self.variance + variance, ..self }
     }
 
+    /// Allows for skew in the interval.
+    pub fn allowing_for(self, unseen: UnseenSlips) -> Self {
+        Self { unseen, ..self }
+    }
+
     /// Returns the difference.
     pub fn estimate(&self) -> f64 {
         self.estimate
@@ -85,13 +101,21 @@ impl Difference {
         ((df * DF_PRECISION).round() / DF_PRECISION).min(MOST_DF)
     }
 
-    /// Returns Student's interval.
+    /// Returns Student's interval. With unseen slips of size s, a limit lies `g + sqrt(t² v + g²)` from the
+    /// estimate, for `g = z² s / 4`, much as in a score interval for a count.
     ///
     /// # Errors
     /// As [`Difference::standard_error`].
     pub fn interval(&self, confidence: Confidence) -> Result<Interval, Undefined> {
         let half_width = self.standard_error()? * tails::t_critical(confidence.tail(), self.df());
-        Ok(confidence.interval(self.estimate - half_width, self.estimate + half_width, Bounds::NONE))
+        let z = tails::normal_critical(confidence.tail());
+        let arm = |slip: f64| {
+            let g = z * z * slip / 4.0;
+            g + half_width.hypot(g)
+        };
+        let lower = self.estimate - arm(self.unseen.lowering);
+        let upper = self.estimate + arm(self.unseen.raising);
+        Ok(confidence.interval(lower, upper, Bounds::NONE))
     }
 
     /// Returns the p-value for no difference. With a lower limit alone, the alternative is a positive one.

@@ -110,7 +110,7 @@ pub fn modified_wilson(p: f64, n: f64, confidence: Confidence) -> Interval {
     const FEW_EVENTS: f64 = 3.5;
     // They leave all of 1 - level below this limit.
     let below = (2.0 * confidence.tail()).min(0.5);
-    let poisson_limit = |events: f64| tails::chi_squared_critical(1.0 - below, 2.0 * events) / (2.0 * n);
+    let poisson_limit = |events: f64| tails::chi_squared_lower_critical(below, 2.0 * events) / (2.0 * n);
     let is_few = |events: f64| events > 0.0 && events < FEW_EVENTS;
 
     let mut interval = wilson(p, n, confidence);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::clusters::Member;
-use crate::{Clusters, Difference, RaterSampling, Sampled, SamplingUnits, Statistic, Undefined};
+use crate::{Clusters, RaterSampling, Sampled, SamplingUnits, Statistic, Undefined};
 
 /// How some listed units were sampled: one by one, or in clusters.
 ///
@@ -76,7 +76,8 @@ impl Sampling {
         self.clusters.as_ref().map(|clusters| clusters[unit])
     }
 
-    fn frequency(&self, unit: usize) -> u64 {
+    /// Returns how many units a listed one stands for.
+    pub fn frequency(&self, unit: usize) -> u64 {
         self.frequencies.as_ref().map_or(1, |frequencies| frequencies[unit])
     }
 
@@ -113,31 +114,6 @@ impl Sampling {
         self.units_of(statistic)?.apply(statistic)
     }
 
-    /// Counts the units that are used, or else the clusters that hold one.
-    pub fn count(&self, is_used: impl Fn(usize) -> bool) -> f64 {
-        let used = (0..self.units).filter(|&unit| self.frequency(unit) > 0 && is_used(unit));
-        match self.is_clustered() {
-            true => self.cluster_totals(used.map(|unit| (unit, 0.0))).len() as f64,
-            false => used.map(|unit| self.frequency(unit)).sum::<u64>() as f64,
-        }
-    }
-
-    /// Returns a difference with its jackknife variance. `shifts` lists units, each with how far the
-    /// difference moves without it, and `count` is that of [`Sampling::count`].
-    pub fn difference(
-        &self,
-        estimate: f64,
-        shifts: impl Iterator<Item = (usize, f64)>,
-        count: f64,
-    ) -> Difference {
-        let difference = Difference::new(estimate);
-        if self.is_clustered() {
-            difference.with_sample(self.cluster_totals(shifts).into_iter().map(|shift| (shift, 1.0)), count)
-        } else {
-            difference.with_sample(shifts.map(|(unit, shift)| (shift, self.frequency(unit) as f64)), count)
-        }
-    }
-
     /// Returns the effective sample behind the mean of `(unit, term)` pairs: their number over the design
     /// effect of Kish (1965), which is the mean's variance over clusters divided by that over units, and
     /// at least 1.
@@ -155,19 +131,20 @@ impl Sampling {
         let over_units =
             n / (n - 1.0) * deviations.map(|(unit, deviation)| weight(unit) * deviation.powi(2)).sum::<f64>();
         let over_clusters =
-            clusters / (clusters - 1.0) * totals.iter().map(|total| total.powi(2)).sum::<f64>();
+            clusters / (clusters - 1.0) * totals.iter().map(|(_, total)| total.powi(2)).sum::<f64>();
         let design_effect = over_clusters / over_units;
         // Where the terms do not vary, nothing shows that a cluster says more than one of its units.
         let units = if design_effect.is_finite() { n / design_effect.max(1.0) } else { clusters };
         EffectiveSample { units, df: clusters - 1.0 }
     }
 
-    /// Adds up `(unit, term)` pairs within each cluster that has any.
-    fn cluster_totals(&self, terms: impl Iterator<Item = (usize, f64)>) -> Vec<f64> {
-        let mut by_cluster: Vec<_> =
-            terms.map(|(unit, term)| (self.cluster_of(unit), term * self.frequency(unit) as f64)).collect();
+    /// Adds up `(unit, term)` pairs within each cluster that has any, and lists `(cluster, total)` in order.
+    pub fn cluster_totals(&self, terms: impl Iterator<Item = (usize, f64)>) -> Vec<(u32, f64)> {
+        let mut by_cluster: Vec<_> = terms
+            .map(|(unit, term)| (self.cluster_of(unit).unwrap_or(0), term * self.frequency(unit) as f64))
+            .collect();
         by_cluster.sort_by_key(|&(cluster, _)| cluster);
         let clusters = by_cluster.chunk_by(|(a, _), (b, _)| a == b);
-        clusters.map(|cluster| cluster.iter().map(|(_, term)| term).sum()).collect()
+        clusters.map(|cluster| (cluster[0].0, cluster.iter().map(|(_, term)| term).sum())).collect()
     }
 }

@@ -35,6 +35,11 @@ pub fn chi_squared_critical(tail: f64, df: f64) -> f64 {
     df * f_critical(tail, df, AS_GOOD_AS_INFINITE_DF)
 }
 
+/// Returns the chi-squared value with probability `tail` below it.
+pub fn chi_squared_lower_critical(tail: f64, df: f64) -> f64 {
+    df / f_critical(tail, AS_GOOD_AS_INFINITE_DF, df)
+}
+
 /// Returns the probability of Student's t above `t`.
 pub fn t_upper(t: f64, df: f64) -> f64 {
     let beyond = f_upper(t * t, 1.0, df) / 2.0;

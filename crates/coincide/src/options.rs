@@ -327,8 +327,5 @@ pub(crate) fn only_default_interval(settings: &Settings, command: &str) -> Resul
     if matches!(settings.methods[..], [Ci::Auto | Ci::Jackknife | Ci::None]) {
         return Ok(());
     }
-    Err(usage(
-        format!("{command} always uses the jackknife for its intervals"),
-        message!("leave out ", ["ci"]),
-    ))
+    Err(usage(format!("{command} has its own intervals"), message!("leave out ", ["ci"])))
 }

@@ -49,6 +49,11 @@ impl Alpha {
         Ok(by_rater.par_iter().enumerate().with_min_len(raters_per_task).map(outcome).collect())
     }
 
+    /// Returns how much alpha falls, on average, when one rating becomes a wrong guess; 0 if it is undefined.
+    pub fn cost_of_guess(&self) -> f64 {
+        self.unit_effects().map_or(0.0, |effects| effects.guessing().mean)
+    }
+
     /// The definition: edits the ratings, and computes alpha anew. `shifts_before` are this alpha's own.
     fn recomputed(
         &self,

@@ -11,23 +11,25 @@
 
 use coincide_inference::{Difference, Undefined};
 
+use super::dealing::Groups;
 use super::matching::UnitIds;
 use super::side::{Deletion, Side};
 use crate::Defined;
-
-/// A model too slow to refit without each unit is refitted without each of this many groups of them.
-const GROUPS: u32 = 40;
 
 pub(super) struct Paired {
     /// `a - b`.
     pub difference: Difference,
     /// The units that both use.
     pub shared_units: u64,
+    /// The correlation of the two estimates, if under half of the units or clusters are in both.
+    pub correlation_if_separate: Option<f64>,
 }
 
 struct Deletions {
     of_a: Vec<Deletion>,
     of_b: Vec<Deletion>,
+    /// Whether they are of groups of units.
+    is_dealt: bool,
 }
 
 /// The deletions of each independent sample, with d as their shifts.
@@ -36,6 +38,36 @@ struct Samples {
     of_a_alone: Vec<Deletion>,
     of_b_alone: Vec<Deletion>,
     of_both: Vec<Deletion>,
+    overlap: Overlap,
+}
+
+/// Sums over the deletions, of a's shift and b's.
+#[derive(Default)]
+struct Overlap {
+    in_either: u64,
+    in_both: u64,
+    aa: f64,
+    bb: f64,
+    ab: f64,
+}
+
+impl Overlap {
+    fn add(&mut self, a: Option<f64>, b: Option<f64>, copies: u64) {
+        self.in_either += copies;
+        if a.is_some() && b.is_some() {
+            self.in_both += copies;
+        }
+        let a = a.unwrap_or(0.0);
+        let b = b.unwrap_or(0.0);
+        self.aa += copies as f64 * a * a;
+        self.bb += copies as f64 * b * b;
+        self.ab += copies as f64 * a * b;
+    }
+
+    fn correlation_if_separate(&self) -> Option<f64> {
+        let correlation = if self.ab == 0.0 { 0.0 } else { self.ab / (self.aa * self.bb).sqrt() };
+        (2 * self.in_both < self.in_either).then_some(correlation)
+    }
 }
 
 /// Two coefficients of the same ratings lack the same disagreements, so neither has an unseen variance
@@ -44,7 +76,18 @@ pub(super) fn difference(a: &Side<'_>, b: &Side<'_>, are_same_ratings: bool) -> 
     let estimate = a.estimate? - b.estimate?;
     let ids = UnitIds::new(a.fits.variable, b.fits.variable);
     let is_one_sample = a.fits.variable.group == b.fits.variable.group;
-    let samples = Samples::of(Deletions::new(a, b, &ids)?, is_one_sample);
+    let deletions = Deletions::new(a, b, &ids)?;
+    let shared_units = shared_units(a, b, &ids)?;
+    let is_dealt = deletions.is_dealt;
+    let samples = Samples::of(deletions, is_one_sample);
+    // A group of dealt units is in both sides, even if none of its units is.
+    let correlation_if_separate = if are_same_ratings {
+        None
+    } else if is_dealt && shared_units == 0 && !a.fits.tallies.sampling().is_clustered() {
+        Some(0.0)
+    } else {
+        samples.overlap.correlation_if_separate()
+    };
 
     let mut difference = Difference::new(estimate);
     for sample in [samples.of_a_alone, samples.of_b_alone, samples.of_both] {
@@ -57,7 +100,7 @@ pub(super) fn difference(a: &Side<'_>, b: &Side<'_>, are_same_ratings: bool) -> 
         let higher = if estimate > 0.0 { a } else { b };
         difference = difference.with_variance(higher.unseen_variance());
     }
-    Ok(Paired { difference, shared_units: shared_units(a, b, &ids)? })
+    Ok(Paired { difference, shared_units, correlation_if_separate })
 }
 
 impl Deletions {
@@ -70,21 +113,16 @@ impl Deletions {
         let of_a = a.deletions(&sampling_a, &ids.of_a);
         let of_b = b.deletions(&sampling_b, &ids.of_b);
         if !matches!(of_a, Err(Undefined::TooLarge)) && !matches!(of_b, Err(Undefined::TooLarge)) {
-            return Ok(Self { of_a: of_a?, of_b: of_b? });
+            return Ok(Self { of_a: of_a?, of_b: of_b?, is_dealt: false });
         }
 
         // Dealing out rows that stand for many units would make the groups anything but alike.
         if a.used_units()?.chain(b.used_units()?).any(|unit| unit.frequency > 1) {
             return Err(Undefined::TooLarge);
         }
-        let in_groups = |side: &Side<'_>, ids: &[u32]| {
-            let sampling = side.fits.tallies.sampling();
-            side.deletions(
-                &sampling.in_clusters(|unit| sampling.cluster_of(unit).unwrap_or(ids[unit]) % GROUPS),
-                ids,
-            )
-        };
-        Ok(Self { of_a: in_groups(a, &ids.of_a)?, of_b: in_groups(b, &ids.of_b)? })
+        let groups = Groups::deal([(a.fits, &ids.of_a), (b.fits, &ids.of_b)]);
+        let in_groups = |side: &Side<'_>, ids: &[u32]| side.deletions(&groups.sampling(side.fits, ids), ids);
+        Ok(Self { of_a: in_groups(a, &ids.of_a)?, of_b: in_groups(b, &ids.of_b)?, is_dealt: true })
     }
 }
 
@@ -102,9 +140,11 @@ impl Samples {
                 (None, Some(_)) if !is_one_sample => &mut samples.of_b_alone,
                 _ => &mut samples.of_both,
             };
-            let shift = |deletion: Option<Deletion>| deletion.map_or(0.0, |deletion| deletion.shift);
-            sample
-                .extend(in_a.or(in_b).map(|either| Deletion { shift: shift(in_a) - shift(in_b), ..either }));
+            let Some(either) = in_a.or(in_b) else { break };
+            let shift_a = in_a.map(|deletion| deletion.shift);
+            let shift_b = in_b.map(|deletion| deletion.shift);
+            sample.push(Deletion { shift: shift_a.unwrap_or(0.0) - shift_b.unwrap_or(0.0), ..either });
+            samples.overlap.add(shift_a, shift_b, either.copies);
         }
         samples
     }

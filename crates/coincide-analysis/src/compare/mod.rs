@@ -1,11 +1,13 @@
 //! Whether two coefficients, variables or groups really differ.
 
+mod dealing;
 mod families;
 mod jackknife;
 mod matching;
 mod side;
+mod test;
 
-use coincide_inference::Undefined;
+use coincide_inference::{Method, Undefined};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,8 +16,8 @@ use crate::paired::DifferenceLimits;
 use crate::util::distinct;
 use crate::{Error, Fits, Result};
 pub use families::Between;
-use jackknife::Paired;
 use side::Side;
+use test::Test;
 
 /// The most pairs in one table.
 const MOST_PAIRS: u64 = 200_000;
@@ -40,19 +42,27 @@ pub struct Comparison {
     pub estimate_b: Option<f64>,
     /// The first less the second.
     pub difference: Option<f64>,
-    /// Its standard error.
+    /// Its jackknife standard error.
     pub se: Option<f64>,
     /// Its lower limit, not adjusted for the number of pairs.
     pub lower: Option<f64>,
     /// Its upper limit.
     pub upper: Option<f64>,
-    /// The p-value, on the interval's sides, with Holm's adjustment among the pairs of the same things.
+    /// The p-value, on the interval's sides, with Holm's adjustment among the pairs of one coefficient
+    /// and level, in all variables and groups.
     pub p_value: Option<f64>,
     /// The p-value without it.
     pub p_unadjusted: Option<f64>,
+    /// The number of pairs that it is adjusted among.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjusted_among: Option<u64>,
+    /// The method of the limits and the test: `mover` for separate samples, and else `jackknife`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub interval: Option<Method>,
     /// The units that both estimates use.
     pub shared_units: u64,
-    /// Why there is no difference, or no standard error.
+    /// Why there is no difference, or no test.
     #[schemars(with = "Option<String>")]
     pub undefined: Option<Undefined>,
 }
@@ -63,15 +73,17 @@ pub struct Comparison {
 /// If there is no such pair or there are too many, or a setting does not suit the values.
 pub fn compare(fits: &[Fits<'_>], between: Between) -> Result<Vec<Comparison>> {
     let families = families::families(fits, between);
-    let pairs: u64 = families.iter().map(|family| (family.len() * (family.len() - 1) / 2) as u64).sum();
+    let pairs: u64 =
+        families.iter().map(|family| family.members.len()).map(|size| (size * (size - 1) / 2) as u64).sum();
     if pairs == 0 {
         return Err(Error::NothingToCompare);
     } else if pairs > MOST_PAIRS {
         return Err(Error::TooManyComparisons { pairs, limit: MOST_PAIRS });
     }
     let mut rows = Vec::new();
+    let mut questions = Vec::new();
     for family in families {
-        let sides = family.iter().map(|member| Side::new(&fits[member.variable], member.choice));
+        let sides = family.members.iter().map(|member| Side::new(&fits[member.variable], member.choice));
         let sides: Vec<Side<'_>> = sides.collect::<Result<_>>()?;
         let mut pairs = Vec::new();
         for (index, a) in sides.iter().enumerate() {
@@ -79,23 +91,29 @@ pub fn compare(fits: &[Fits<'_>], between: Between) -> Result<Vec<Comparison>> {
         }
         let mut compared: Vec<Comparison> =
             pairs.into_par_iter().map(|(a, b)| Comparison::new(a, b, between)).collect::<Result<_>>()?;
-        adjust_by_holm(&mut compared);
         rows.append(&mut compared);
+        questions.resize(rows.len(), family.question);
+    }
+    for question in distinct(questions.iter().copied()) {
+        adjust_by_holm(
+            rows.iter_mut().zip(&questions).filter(|(_, own)| **own == question).map(|(row, _)| row),
+        );
     }
     Ok(rows)
 }
 
 /// Holm's (1979) step-down method: of m p-values, the smallest is multiplied by m, the next by m - 1, and
 /// so on, and none ends below the one before it.
-fn adjust_by_holm(rows: &mut [Comparison]) {
+fn adjust_by_holm<'a>(rows: impl Iterator<Item = &'a mut Comparison>) {
     let mut tested: Vec<(f64, &mut Comparison)> =
-        rows.iter_mut().filter_map(|row| Some((row.p_unadjusted?, row))).collect();
+        rows.filter_map(|row| Some((row.p_unadjusted?, row))).collect();
     tested.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     let m = tested.len();
     let mut adjusted = 0.0f64;
     for (smaller, (p, row)) in tested.into_iter().enumerate() {
         adjusted = adjusted.max(p * (m - smaller) as f64).min(1.0);
         row.p_value = Some(adjusted);
+        row.adjusted_among = Some(m as u64);
     }
 }
 
@@ -110,10 +128,9 @@ impl Comparison {
         };
         let paired = jackknife::difference(a, b, between == Between::Coefficients);
         let shared_units = paired.as_ref().map_or(0, |paired| paired.shared_units);
-        let difference = paired.map(|Paired { difference, .. }| difference);
-        let limits =
-            difference.map(|difference| DifferenceLimits::of(&difference, settings)).unwrap_or_default();
-        let standard_error = difference.and_then(|difference| difference.standard_error());
+        let standard_error = paired.as_ref().ok().and_then(|paired| paired.difference.standard_error().ok());
+        let test = paired.and_then(|paired| Test::new(a, b, &paired));
+        let limits = DifferenceLimits::of(test.map(|test| test.interval), settings);
         let coefficient = distinct([a.choice.to_string(), b.choice.to_string()]).join(" / ");
         Ok(Self {
             variable: (between != Between::Variables).then(|| a.fits.variable.name.clone()),
@@ -124,15 +141,15 @@ impl Comparison {
             estimate_a: a.estimate.ok(),
             estimate_b: b.estimate.ok(),
             difference: a.estimate.ok().zip(b.estimate.ok()).map(|(a, b)| a - b),
-            se: standard_error.ok(),
+            se: standard_error,
             lower: limits.lower,
             upper: limits.upper,
             p_value: None,
-            p_unadjusted: difference
-                .and_then(|difference| difference.p_value(settings.confidence.sides()))
-                .ok(),
+            p_unadjusted: test.ok().map(|test| test.p_value),
+            adjusted_among: None,
+            interval: test.ok().map(|test| test.method),
             shared_units,
-            undefined: standard_error.err(),
+            undefined: test.err(),
         })
     }
 }

@@ -1,8 +1,11 @@
 //! One of the estimates compared, and how it moves when a unit or a cluster is deleted.
 
-use coincide_inference::{Coefficient, Confidence, Method, Sampling, SamplingUnits, jackknife};
+use coincide_inference::{
+    Coefficient, Confidence, ConfidenceCurve, Estimated, Method, Sampling, SamplingUnits, jackknife,
+};
 use once_cell::race::OnceBox;
 
+use crate::estimate::Uncertainty;
 use crate::{Choice, Defined, Fits, Result};
 
 /// An arm of a 95% interval is about this many standard errors long.
@@ -37,6 +40,7 @@ pub(super) struct Side<'a> {
     coefficient: Defined<Box<dyn Coefficient>>,
     /// How far the estimate moves without one unit of each pattern.
     shifts: OnceBox<Defined<Vec<f64>>>,
+    curve: OnceBox<Defined<ConfidenceCurve>>,
     unseen_variance: OnceBox<f64>,
 }
 
@@ -51,12 +55,21 @@ impl<'a> Side<'a> {
             estimate,
             coefficient,
             shifts: OnceBox::new(),
+            curve: OnceBox::new(),
             unseen_variance: OnceBox::new(),
         })
     }
 
     fn coefficient(&self) -> Defined<&dyn Coefficient> {
         self.coefficient.as_deref().map_err(|why| *why)
+    }
+
+    /// Returns the estimate with its default limits.
+    pub fn estimated(&self) -> Defined<Estimated<'_>> {
+        let coefficient = self.coefficient()?;
+        let curve =
+            self.curve.get_or_init(|| Box::new(Uncertainty::new(coefficient, self.fits.settings).curve()));
+        Ok(Estimated { estimate: self.estimate?, curve: curve.as_ref().map_err(|why| *why)? })
     }
 
     pub fn used_units(&self) -> Defined<impl Iterator<Item = UsedUnit>> {
@@ -114,7 +127,7 @@ impl<'a> Side<'a> {
         if !matches!(coefficient.method(), Method::SmoothedJackknife | Method::ModifiedWilson) {
             return Ok(0.0);
         }
-        let lower_arm = self.estimate? - coefficient.interval(Confidence::default(), None)?.lower;
+        let lower_arm = self.estimate? - self.estimated()?.curve.at(Confidence::default())?.lower;
         Ok((lower_arm / ERRORS_PER_ARM).powi(2) - USUAL_EXCESS * coefficient.standard_error()?.powi(2))
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use coincide_alpha::{Alpha, Edit, Edited, Statistic};
 use coincide_coincidence::{CrossTable, TooLarge};
 use coincide_data::Ratings;
+use coincide_inference::UnseenSlips;
 use coincide_siblings::Kappa;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -61,12 +62,15 @@ pub(super) fn influences(
     let with_all = alpha.estimate()?;
     let names = names(alpha.tallies().ratings());
     let jackknife = PairedJackknife::new(alpha);
+    // Each slip of the rater's is one that their removal would gain.
+    let unseen = UnseenSlips { lowering: 0.0, raising: jackknife.slip(settings) };
     let influence = |rater: usize, without: Defined<Edited>| {
         let alpha_without = without.as_ref().ok().map(|without| without.alpha);
         let difference =
             without.map(|without| jackknife.difference(without.alpha - with_all, without.shifts.into_iter()));
-        let limits =
-            difference.map(|difference| DifferenceLimits::of(&difference, settings)).unwrap_or_default();
+        let interval =
+            difference.and_then(|difference| difference.allowing_for(unseen).interval(settings.confidence));
+        let limits = DifferenceLimits::of(interval, settings);
         Influence {
             rater: names[rater].clone(),
             ratings: rating_counts[rater],

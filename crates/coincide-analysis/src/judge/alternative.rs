@@ -2,10 +2,12 @@
 //!
 //! Each rater is left out in turn. On each unit, the rater and the candidate are scored against the
 //! remaining raters, and a tie is a win for both. A one-sided t test asks whether the rater's share
-//! of wins exceeds the candidate's by less than ε. As published, it takes the units to be independent.
+//! of wins exceeds the candidate's by less than ε. As published, it takes the units to be independent;
+//! with clusters, they count here as fewer by the design effect.
 
 use coincide_alpha::{Alpha, Metric, Statistic};
 use coincide_inference::tails::t_upper;
+use coincide_inference::{EffectiveSample, Sampling};
 use coincide_metrics::Span;
 
 /// The fewest units for which the t test of one rater holds.
@@ -27,31 +29,40 @@ pub(super) struct Outcome {
 }
 
 /// The units on which one rater did better than the candidate, as well, and worse.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 struct Record {
     won: f64,
     tied: f64,
     lost: f64,
+    /// Each unit with its d, if there are clusters.
+    terms: Vec<(usize, f64)>,
 }
 
 impl Record {
-    fn units(self) -> f64 {
+    fn units(&self) -> f64 {
         self.won + self.tied + self.lost
     }
 
     /// Returns the share of the units that the candidate won or tied.
-    fn candidates_share(self) -> f64 {
+    fn candidates_share(&self) -> f64 {
         1.0 - self.won / self.units()
     }
 
     /// Tests the mean of d, which is 1 for a unit won, 0 for a tie and -1 for one lost, against ε.
-    fn p_value(self, epsilon: f64) -> f64 {
+    fn p_value(&self, epsilon: f64, sampling: &Sampling) -> f64 {
         let n = self.units();
         let mean = (self.won - self.lost) / n;
         let centred_squares = self.won + self.lost - n * mean * mean;
-        let standard_error = (centred_squares / (n * (n - 1.0))).sqrt();
-        if standard_error > 0.0 {
-            t_upper((epsilon - mean) / standard_error, n - 1.0)
+        let sample = if sampling.is_clustered() {
+            sampling.effective_sample(&self.terms)
+        } else {
+            EffectiveSample { units: n, df: n - 1.0 }
+        };
+        let standard_error = (centred_squares / (sample.units * (n - 1.0))).sqrt();
+        if sample.df < 1.0 {
+            1.0
+        } else if standard_error > 0.0 {
+            t_upper((epsilon - mean) / standard_error, sample.df)
         } else {
             f64::from(mean >= epsilon)
         }
@@ -59,15 +70,17 @@ impl Record {
 }
 
 pub(super) fn test(panel: &Alpha, answers: &[Option<u32>], epsilon: f64) -> Outcome {
-    let mut scored = records(panel, answers);
+    let sampling = panel.sampling();
+    let mut scored = records(panel, answers, sampling.is_clustered());
     scored.retain(|record| record.units() > 0.0);
     let tested: Vec<Record> =
-        scored.iter().copied().filter(|record| record.units() >= FEWEST_UNITS as f64).collect();
+        scored.iter().filter(|record| record.units() >= FEWEST_UNITS as f64).cloned().collect();
     let mean_share = |records: &[Record]| {
         let sum: f64 = records.iter().map(|record| record.candidates_share()).sum();
         (!records.is_empty()).then(|| sum / records.len() as f64)
     };
-    let replaceable = benjamini_yekutieli(tested.iter().map(|record| record.p_value(epsilon)).collect());
+    let replaceable =
+        benjamini_yekutieli(tested.iter().map(|record| record.p_value(epsilon, &sampling)).collect());
     Outcome {
         winning_rate: (!tested.is_empty()).then(|| replaceable as f64 / tested.len() as f64),
         advantage: mean_share(&tested).or_else(|| mean_share(&scored)),
@@ -75,7 +88,7 @@ pub(super) fn test(panel: &Alpha, answers: &[Option<u32>], epsilon: f64) -> Outc
     }
 }
 
-fn records(panel: &Alpha, answers: &[Option<u32>]) -> Vec<Record> {
+fn records(panel: &Alpha, answers: &[Option<u32>], keeps_terms: bool) -> Vec<Record> {
     let ratings = panel.tallies().ratings();
     let numbers = ratings.scale().numbers();
     let span = Span::of(numbers.iter().copied());
@@ -103,12 +116,16 @@ fn records(panel: &Alpha, answers: &[Option<u32>]) -> Vec<Record> {
             let of_rater = against_panel(value);
             let of_candidate = candidate_against_panel - loss(answer as usize, value as usize);
             let record = &mut records[rater as usize];
-            if (of_rater - of_candidate).abs() <= ROUNDING * candidate_against_panel {
-                record.tied += frequency;
+            let (count, d) = if (of_rater - of_candidate).abs() <= ROUNDING * candidate_against_panel {
+                (&mut record.tied, 0.0)
             } else if of_rater < of_candidate {
-                record.won += frequency;
+                (&mut record.won, 1.0)
             } else {
-                record.lost += frequency;
+                (&mut record.lost, -1.0)
+            };
+            *count += frequency;
+            if keeps_terms {
+                record.terms.push((index, d));
             }
         }
     }

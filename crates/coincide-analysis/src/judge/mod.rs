@@ -81,9 +81,13 @@ pub fn judge(fits: &Fits<'_>, candidates: &[String], epsilon: f64) -> Result<Vec
             unit.raters.binary_search(&(candidate as u32)).ok().map(|index| unit.values[index])
         };
         let answers: Vec<Option<u32>> = ratings.units().map(answer).collect();
-        let change = alpha.and_then(|alpha| substitution::mean_change(alpha, &answers, &panel_counts));
+        let change =
+            alpha.and_then(|alpha| substitution::mean_change(alpha, &answers, &panel_counts, fits.settings));
         let difference = change.ok().map(|change| change.estimate());
-        let limits = change.map(|change| DifferenceLimits::of(&change, fits.settings)).unwrap_or_default();
+        let limits = DifferenceLimits::of(
+            change.and_then(|change| change.interval(fits.settings.confidence)),
+            fits.settings,
+        );
         let test = alpha.map(|alpha| alternative::test(alpha, &answers, epsilon)).unwrap_or_default();
         rows.push(Judgement {
             variable: fits.variable.name.clone(),

@@ -1,16 +1,17 @@
 //! The change in the panel's alpha when the candidate takes each rater's place in turn.
 
 use coincide_alpha::{Alpha, Edit, Statistic, Undefined};
-use coincide_inference::Difference;
+use coincide_inference::{Difference, UnseenSlips};
 
-use crate::Defined;
 use crate::paired::PairedJackknife;
+use crate::{Defined, Settings};
 
 /// Returns the mean change over the raters who have a rating, with its jackknife variance.
 pub(super) fn mean_change(
     panel: &Alpha,
     answers: &[Option<u32>],
     rating_counts: &[u64],
+    settings: &Settings,
 ) -> Defined<Difference> {
     let before = panel.estimate()?;
     let ratings = panel.tallies().ratings();
@@ -31,5 +32,10 @@ pub(super) fn mean_change(
             mean_shifts[unit] += shift / raters;
         }
     }
-    Ok(PairedJackknife::new(panel).difference(mean_change, mean_shifts.into_iter().enumerate()))
+    let jackknife = PairedJackknife::new(panel);
+    // A slip of the candidate's counts in place of each of a unit's raters.
+    let census = panel.tallies().census();
+    let share_of_raters = census.pairable_ratings as f64 / census.pairable_units as f64 / raters;
+    let unseen = UnseenSlips { lowering: jackknife.slip(settings) * share_of_raters, raising: 0.0 };
+    Ok(jackknife.difference(mean_change, mean_shifts.into_iter().enumerate()).allowing_for(unseen))
 }

@@ -54,12 +54,13 @@ fn limited_terms(
     form: IccForm,
     confidence: Confidence,
 ) -> [Limited; 3] {
-    let at_quantile = |mean_square: MeanSquare, tail: f64| {
+    let tail = confidence.tail();
+    let lower = |mean_square: MeanSquare| {
         mean_square.times(mean_square.df / tails::chi_squared_critical(tail, mean_square.df))
     };
-    let lower = |mean_square| at_quantile(mean_square, confidence.tail());
     let upper = |mean_square: MeanSquare, per_event: f64| {
-        let by_chi_squared = at_quantile(mean_square, 1.0 - confidence.tail());
+        let by_chi_squared =
+            mean_square.times(mean_square.df / tails::chi_squared_lower_critical(tail, mean_square.df));
         let with_unseen = mean_square.value + confidence.unseen_events() * per_event;
         MeanSquare { value: by_chi_squared.value.max(with_unseen), ..mean_square }
     };

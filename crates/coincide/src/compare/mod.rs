@@ -18,6 +18,7 @@ use crate::options::{Options, only_default_interval, or_alpha};
 /// Without `between`, it compares the coefficients if several are named, or else the groups, or else
 /// the variables. The coefficient is alpha unless one is named. The standard error is a jackknife's
 /// that deletes a unit from both sides at once, so shared units are paired and others independent.
+/// For separate samples, the limits and the test follow from each side's default interval.
 ///
 /// # Errors
 /// If the options are invalid, or there are not two things to compare.

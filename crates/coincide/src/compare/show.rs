@@ -1,6 +1,7 @@
 //! Comparisons as a document and as a sheet.
 
 use coincide_analysis::compare::{Between, Comparison};
+use coincide_inference::Method;
 use coincide_render::{Document, Estimate, Plot, Sheet};
 
 use super::Comparisons;
@@ -27,6 +28,8 @@ columns!(&'a Comparison, |row| row {
     coefficient,
     shared_units,
     undefined,
+    interval,
+    adjusted_among,
 });
 
 impl Analysis for Comparisons {
@@ -100,8 +103,17 @@ impl Comparisons {
             }
         }
         if self.rows.iter().any(|row| row.p_value != row.p_unadjusted) {
+            let among = match distinct(self.rows.iter().filter_map(|row| row.adjusted_among))[..] {
+                [pairs] if pairs == self.rows.len() as u64 => format!("all {}", count(pairs, "pair")),
+                [] => "the number of pairs".into(),
+                _ => "all the pairs of each coefficient and level".into(),
+            };
+            notes.push(format!("The p-values have Holm's adjustment for {among}; the intervals do not."));
+        }
+        if self.rows.iter().any(|row| row.interval == Some(Method::Mover)) {
             notes.push(
-                "The p-values have Holm's adjustment for the number of pairs; the intervals do not.".into(),
+                "For separate samples, the limits and the test follow from each one's own interval (MOVER)."
+                    .into(),
             );
         }
         for why in distinct(self.rows.iter().filter_map(|row| row.undefined)) {

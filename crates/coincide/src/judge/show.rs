@@ -130,7 +130,7 @@ impl Judgements {
         notes.extend(placed(self.rows.iter().map(metric)));
         if self.input.reading.cluster_column.is_some() {
             notes.push(
-                "The alternative annotator test takes units to be independent, and ignores the clusters."
+                "The alternative annotator test allows for the clusters, which the published one does not."
                     .into(),
             );
         }

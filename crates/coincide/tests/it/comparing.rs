@@ -87,3 +87,64 @@ fn a_small_group_in_perfect_agreement_is_not_surely_better() {
     let row = first_comparison(&data);
     assert!(row.estimate_a == Some(1.0) && row.difference > Some(0.15) && row.p_value > Some(0.1), "{row:?}");
 }
+
+#[test]
+fn separate_groups_have_limits_from_their_own_and_a_p_value_to_match() {
+    let data = two_studies(1, |variable, name| variable.group = Some(name));
+    let [a, b] = &estimate(&data, &naming("alpha")).unwrap().rows[..] else { panic!() };
+    let row = first_comparison(&data);
+    let below = (a.estimate.unwrap() - a.lower.unwrap()).hypot(b.upper.unwrap() - b.estimate.unwrap());
+    close(row.lower, row.difference.unwrap() - below, 1e-12);
+
+    let at_p = Options { confidence: 1.0 - row.p_value.unwrap(), ..Options::default() };
+    let row = compare(&data, &at_p, None).unwrap().rows.remove(0);
+    close(if row.difference > Some(0.0) { row.lower } else { row.upper }, 0.0, 1e-6);
+}
+
+#[test]
+fn unequal_groups_with_a_rare_category_seldom_differ() {
+    let design = |units| Design {
+        units,
+        raters: 2,
+        prevalence: Some(0.08),
+        reliability: Some(0.5),
+        ..Design::default()
+    };
+    let differs = |&seed: &u64| {
+        let mut data = simulated(&design(30), seed);
+        data.variables.extend(simulated(&design(300), seed + 1000).variables);
+        data.variables[0].group = Some("small".into());
+        data.variables[1].group = Some("large".into());
+        first_comparison(&data).p_value.is_some_and(|p| p < 0.05)
+    };
+    assert!((0..500).filter(differs).count() < 35);
+}
+
+#[test]
+fn holm_adjusts_across_the_variables() {
+    let mut data = two_studies(1, |variable, name| variable.group = Some(name));
+    let other = |variable: &Variable| Variable { name: "other".into(), ..variable.clone() };
+    data.variables.extend(data.variables.iter().map(other).collect::<Vec<_>>());
+    let row = first_comparison(&data);
+    assert_eq!((row.p_value, row.adjusted_among), (row.p_unadjusted.map(|p| (2.0 * p).min(1.0)), Some(2)));
+}
+
+#[cfg(feature = "reml")]
+#[test]
+fn a_large_reml_comparison_does_not_depend_on_the_order_of_the_rows() {
+    let design = Design {
+        units: 3500,
+        raters: 6,
+        ratings_per_unit: Some(3),
+        bias: 0.3,
+        ..Design::at_level(Level::Interval)
+    };
+    let text = simulate(&design, 1).unwrap().render(Format::Csv).unwrap();
+    let (header, rows) = text.split_once('\n').unwrap();
+    let mut rows: Vec<&str> = rows.lines().collect();
+    rows.sort_by_key(|row| row.rsplit(',').next());
+    let se = |text: &str| {
+        compare(&read(text, "level = 'interval'"), &naming("icc2,icc3"), None).unwrap().rows[0].se
+    };
+    close(se(&format!("{header}\n{}", rows.join("\n"))), se(&text).unwrap(), 1e-7);
+}

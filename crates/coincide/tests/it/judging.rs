@@ -43,7 +43,36 @@ fn substitution_follows_its_definition() {
     let standard_error = jackknife(&[&ratings], 1, |one| mean_change(&one[0])).variance.sqrt();
     let half_width = t_critical(0.025, UNITS as f64 - 1.0) * standard_error;
     close(row.upper, row.difference.unwrap() + half_width, 1e-4);
-    close(row.lower, row.difference.unwrap() - half_width, 1e-4);
+    // A slip adds two pairs to the disagreement, and the candidate stands in for each of a unit's raters.
+    let panel =
+        Alpha::new(&ratings.edited(|_, rater, value| (rater != CANDIDATE).then_some(value)), Metric::Nominal)
+            .unwrap();
+    let sample = panel.sample();
+    let slip = 2.0 / (sample.ratings as f64 * panel.disagreement().unwrap().expected);
+    let g = 1.96f64.powi(2) * slip * sample.ratings as f64 / sample.units as f64 / 3.0 / 4.0;
+    close(row.lower, row.difference.unwrap() - g - half_width.hypot(g), 1e-4);
+}
+
+#[test]
+fn an_equal_rater_is_seldom_called_better_by_judge_or_diagnose() {
+    let candidates = Candidates { candidate: vec!["r4".into()], ..Candidates::default() };
+    let plain = Options { ci: vec![Ci::Jackknife], ..Options::default() };
+    for (units, cluster_size) in [(30, 1), (60, 5)] {
+        let design = Design { units, raters: 4, cluster_size, reliability: Some(0.8), ..Design::default() };
+        let times_better = |options: &Options| {
+            let is_better = |seed| {
+                let data = simulated(&design, seed);
+                let raters = diagnose(&data, options, Tables::default()).unwrap().variables.remove(0).raters;
+                let by_diagnose = raters
+                    .iter()
+                    .any(|row| &*row.rater == "r4" && row.upper.is_some_and(|upper| upper < 0.0));
+                let by_judge = judge(&data, options, &candidates).unwrap().rows[0].lower > Some(0.0);
+                usize::from(by_judge) + usize::from(by_diagnose)
+            };
+            (0..400).map(is_better).sum::<usize>()
+        };
+        assert!(times_better(&Options::default()) < 32 && times_better(&plain) > 40, "{units} units");
+    }
 }
 
 /// For each unit on which they can be compared: 1 if that one did at least as well as the other, else 0.
