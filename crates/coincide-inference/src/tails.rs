@@ -21,6 +21,11 @@ pub fn normal_critical(tail: f64) -> f64 {
     if (0.0..=1.0).contains(&tail) { -Normal::standard().inverse_cdf(tail) } else { f64::NAN }
 }
 
+/// Returns `ln n!`.
+pub fn ln_factorial(n: u64) -> f64 {
+    statrs::function::factorial::ln_factorial(n)
+}
+
 /// Returns the chi-squared probability above `x`.
 pub fn chi_squared_upper(x: f64, df: f64) -> f64 {
     match ChiSquared::new(df) {

@@ -1,10 +1,9 @@
 //! Raters who give one value nearly always, or most of the time.
 
 use coincide_data::{Ratings, Unit};
-use coincide_inference::EffectiveSample;
 
 use super::finding::{Favourite, Habit};
-use super::search::Search;
+use super::search::{Search, chernoff_bound};
 
 /// A rater with fewer pairable units than this is not looked at.
 const FEWEST_UNITS: f64 = 5.0;
@@ -62,7 +61,7 @@ pub(super) fn find(search: &mut Search<'_>, leanings_count: bool) {
     let mut found = search.sure_among(
         search.raters().filter(is_suspect).collect(),
         |rater| votes[rater].units,
-        |rater, sample| chernoff_bound(own_share(rater), others_share(rater), sample),
+        |rater, sample| chernoff_bound(own_share(rater), others_share(rater), sample.units),
         |add| {
             visit_uses(ratings, &favourites, |rater, unit, uses| {
                 add(rater, unit, uses.by_rater - uses.by_others)
@@ -86,14 +85,6 @@ pub(super) fn find(search: &mut Search<'_>, leanings_count: bool) {
         (rater, if is_constant(rater) { Habit::Constant(favourite) } else { Habit::Leaning(favourite) })
     };
     search.report(found.into_iter().map(habit).collect());
-}
-
-/// Bounds the chance of a share of p or more in n trials that each succeed with a lower chance q:
-/// `exp(-n (p ln(p/q) + (1 - p) ln((1 - p)/(1 - q))))`.
-fn chernoff_bound(p: f64, q: f64, sample: EffectiveSample) -> f64 {
-    let of_successes = p * (p / q).ln();
-    let of_failures = if p < 1.0 { (1.0 - p) * ((1.0 - p) / (1.0 - q)).ln() } else { 0.0 };
-    (-sample.units * (of_successes + of_failures)).exp()
 }
 
 fn pairable(ratings: &Ratings) -> impl Iterator<Item = (usize, Unit<'_>)> {

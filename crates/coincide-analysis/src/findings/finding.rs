@@ -25,6 +25,15 @@ pub enum Finding {
         /// How many more raters have one of its kind, and are not named.
         more_raters: u64,
     },
+    /// The units with more than the usual ratings are the disputed ones.
+    ExtraRatingsOnDisputes {
+        /// The usual number.
+        usual_ratings: u64,
+        /// The units with more.
+        units: u64,
+        /// Those of them whose ratings spread further than nearly all the others' do.
+        disputed: u64,
+    },
     /// The raters order the units more alike than they score them.
     AgreementBelowConsistency {
         /// ICC(2,1).
@@ -56,6 +65,19 @@ pub enum Habit {
         correlation: f64,
         /// What it rests on.
         against: CoRaters,
+    },
+    /// The rater agrees with the co-raters about as often as chance would.
+    Random {
+        /// The share of the rater's pairs with them that agree.
+        agreement: f64,
+        /// That share by chance.
+        by_chance: f64,
+        /// That share among the others.
+        of_others: f64,
+        /// Whether agreeing means equal values, and not just near ones.
+        is_exact: bool,
+        /// The rater's pairable units.
+        units: u64,
     },
     /// The rater scores consistently higher or lower.
     Offset {

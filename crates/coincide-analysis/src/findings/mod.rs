@@ -1,7 +1,9 @@
 //! What a reader should know about a variable. A finding is named only where the data show it clearly.
 
+mod extra_ratings;
 mod favourites;
 mod finding;
+mod guessing;
 mod scores;
 mod scoring;
 mod search;
@@ -28,17 +30,20 @@ const WIDE: f64 = 0.2;
 /// If it is over this many times as wide as one that leaves the raters out, it is for want of raters.
 const WIDER_BY_RATERS: f64 = 2.0;
 
-/// Finds the raters with a habit. It needs no estimate, and so can run beside them.
+/// Finds the raters with a habit, and what biases the design. It needs no estimate, and so can run beside them.
 pub(crate) fn habits(fits: &Fits<'_>) -> Vec<Finding> {
+    let scoring = Scoring::of(fits);
+    let of_design = extra_ratings::find(fits, scoring.as_ref().is_some_and(Scoring::is_ordered));
     let mut search = Search::new(fits.condensed());
     if search.raters().len() < 2 {
-        return Vec::new();
+        return Vec::from_iter(of_design);
     }
-    let scoring = Scoring::of(fits);
+    search.findings.extend(of_design);
     spelling::find(&mut search);
     favourites::find(&mut search, scoring.is_none());
-    if let Some(scoring) = scoring {
-        scores::find(&mut search, &scoring);
+    match scoring {
+        Some(scoring) => scores::find(&mut search, &scoring),
+        None => guessing::find(&mut search, guessing::Values::Unordered, |_| true),
     }
     search.findings
 }

@@ -1,9 +1,12 @@
 //! Raters whose scores are reversed, or consistently higher or lower than their co-raters'.
 
+use std::collections::BTreeMap;
+
 use coincide_inference::EffectiveSample;
-use coincide_inference::tails::t_upper;
+use coincide_inference::tails::{ln_factorial, t_upper};
 
 use super::finding::{CoRaters, Habit};
+use super::guessing::{self, Values};
 use super::scoring::Scoring;
 use super::search::{MOST_NAMED, Search};
 
@@ -11,6 +14,8 @@ use super::search::{MOST_NAMED, Search};
 const FEWEST_UNITS: f64 = 4.0;
 /// A correlation below this is a reversal worth naming.
 const REVERSED: f64 = -0.3;
+/// A rater whose correlation reaches this does not answer at random.
+const UNRELATED: f64 = 0.3;
 /// The smallest offset worth naming, in standard deviations of the ratings.
 const SMALLEST_OFFSET: f64 = 0.25;
 /// Scores have a range of 1, so a variance below this is rounding.
@@ -117,7 +122,18 @@ impl Test {
 
 pub(super) fn find(search: &mut Search<'_>, scoring: &Scoring) {
     let sums = sums(search, scoring);
-    let sums = name_each(search, scoring, Test::Reversal, sums);
+    let mut sums = name_each(search, scoring, Test::Reversal, sums);
+
+    // Guesses from another range than the others' would pass for an offset, so they come first.
+    let named = search.findings.len();
+    let values = if scoring.is_ordered() { Values::Ordered } else { Values::Unordered };
+    guessing::find(search, values, |rater| {
+        sums[rater].n >= FEWEST_UNITS && sums[rater].correlation() < UNRELATED
+    });
+    if search.findings.len() > named {
+        sums = self::sums(search, scoring);
+    }
+
     let total = |of_rater: fn(&Sums) -> f64| sums.iter().map(of_rater).sum::<f64>();
     let ratings = total(|sums| sums.n);
     let variance = total(|sums| sums.xx) / ratings - (total(|sums| sums.x) / ratings).powi(2);
@@ -171,7 +187,7 @@ fn name_each(search: &mut Search<'_>, scoring: &Scoring, test: Test, mut of_rate
 }
 
 fn sure_raters(search: &Search<'_>, scoring: &Scoring, test: Test, sums: &[Sums]) -> Vec<usize> {
-    search.sure_among(
+    let sure = search.sure_among(
         search
             .raters()
             .filter(|&rater| sums[rater].n >= FEWEST_UNITS && test.is_large(&sums[rater]))
@@ -181,7 +197,29 @@ fn sure_raters(search: &Search<'_>, scoring: &Scoring, test: Test, sums: &[Sums]
         |add| {
             visit_pairs(search, scoring, |rater, unit, pair| add(rater, unit, test.term(&sums[rater], pair)))
         },
-    )
+    );
+    match test {
+        Test::Reversal if !sure.is_empty() => with_enough_orders(search, scoring, sure),
+        _ => sure,
+    }
+}
+
+/// A few tied scores can be perfectly reversed by luck. No order of them is rarer than `Π t! / n!`, with t the
+/// rater's count of each score, so this keeps the raters for whom that is small enough.
+fn with_enough_orders(search: &Search<'_>, scoring: &Scoring, raters: Vec<usize>) -> Vec<usize> {
+    let mut counts: BTreeMap<usize, BTreeMap<u64, u64>> =
+        raters.into_iter().map(|rater| (rater, BTreeMap::new())).collect();
+    visit_pairs(search, scoring, |rater, unit, pair| {
+        if let Some(of_scores) = counts.get_mut(&rater) {
+            *of_scores.entry(pair.x.to_bits()).or_default() += search.ratings.frequency(unit);
+        }
+    });
+    counts.retain(|_, of_scores| {
+        let ln_chance = of_scores.values().map(|&t| ln_factorial(t)).sum::<f64>()
+            - ln_factorial(of_scores.values().sum());
+        ln_chance < search.level().ln()
+    });
+    counts.into_keys().collect()
 }
 
 fn sums(search: &Search<'_>, scoring: &Scoring) -> Vec<Sums> {

@@ -50,6 +50,11 @@ impl Scoring {
         Some(Self::points(&winsorised(scale.numbers().to_vec(), &marginals)))
     }
 
+    /// Tells whether the values have an order of their own, which two labels have not.
+    pub fn is_ordered(&self) -> bool {
+        !matches!(self.meaning, Meaning::Share { .. })
+    }
+
     pub fn points(numbers: &[f64]) -> Self {
         Self::new(numbers, Meaning::Points)
     }

@@ -42,7 +42,12 @@ impl<'a> Search<'a> {
         self.ratings.rater_names().map(|names| names.get(rater).into()).unwrap_or_default()
     }
 
-    /// Keeps the suspects whose p-value is small enough, by Bonferroni's rule over all raters.
+    /// Returns the p-value below which one rater is named, by Bonferroni's rule over all.
+    pub fn level(&self) -> f64 {
+        FALSE_ALARM / self.is_named.len() as f64
+    }
+
+    /// Keeps the suspects whose p-value is small enough.
     ///
     /// `units` counts a rater's units. With clusters these say less, by the design effect of the terms that
     /// `list_terms` gives; that is worked out only for those who would be sure without clusters.
@@ -53,7 +58,7 @@ impl<'a> Search<'a> {
         p_value: impl Fn(usize, EffectiveSample) -> f64,
         list_terms: impl FnOnce(AddTerm<'_>),
     ) -> Vec<usize> {
-        let is_sure = |rater, sample| p_value(rater, sample) < FALSE_ALARM / self.is_named.len() as f64;
+        let is_sure = |rater, sample| p_value(rater, sample) < self.level();
         suspects
             .retain(|&rater| is_sure(rater, EffectiveSample { units: units(rater), df: units(rater) - 1.0 }));
         if suspects.is_empty() || !self.sampling.is_clustered() {
@@ -85,4 +90,11 @@ impl<'a> Search<'a> {
             }
         }
     }
+}
+
+/// Bounds the chance that n terms from 0 to 1, each with the mean q, have a mean as far from it as p:
+/// `exp(-n (p ln(p/q) + (1 - p) ln((1 - p)/(1 - q))))`.
+pub(super) fn chernoff_bound(p: f64, q: f64, n: f64) -> f64 {
+    let part = |p: f64, q: f64| if p > 0.0 { p * (p / q).ln() } else { 0.0 };
+    (-n * (part(p, q) + part(1.0 - p, 1.0 - q))).exp()
 }

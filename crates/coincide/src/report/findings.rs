@@ -25,10 +25,14 @@ keywords! {
         LeaningRater,
         /// A rater's scores run against the others'.
         ReversedRater,
+        /// A rater agrees with the others no more than chance would, while those agree with each other.
+        RandomRater,
         /// A rater scores consistently higher than the others.
         HigherRater,
         /// A rater scores consistently lower than the others.
         LowerRater,
+        /// Further ratings were given only to disputed units.
+        ExtraRatingsOnDisputes,
         /// ICC(3,1) exceeds ICC(2,1) by at least 0.1.
         AgreementBelowConsistency,
         /// The interval is too wide for a verdict.
@@ -74,6 +78,17 @@ impl Finding {
                 }
                 Self { kind: kind_of(&habit), subject: Some(rater), text }
             }
+            Found::ExtraRatingsOnDisputes { usual_ratings, units, disputed } => of_whole(
+                FindingKind::ExtraRatingsOnDisputes,
+                &format!(
+                    "Extra ratings only on disputed units: of the {} with more than {}, {} are disputed, and \
+                    hardly any of the rest. Ratings that were asked for because of a dispute bias every \
+                    coefficient. Measure reliability on the first {usual_ratings} independent ratings of each unit.",
+                    count(units, "unit"),
+                    count(usual_ratings, "rating"),
+                    grouped(disputed),
+                ),
+            ),
             Found::AgreementBelowConsistency { agreement, consistency } => of_whole(
                 FindingKind::AgreementBelowConsistency,
                 &format!(
@@ -125,6 +140,7 @@ fn kind_of(habit: &Habit) -> FindingKind {
         Habit::Constant(_) => FindingKind::ConstantRater,
         Habit::Leaning(_) => FindingKind::LeaningRater,
         Habit::Reversed { .. } => FindingKind::ReversedRater,
+        Habit::Random { .. } => FindingKind::RandomRater,
         Habit::Offset { is_higher: true, .. } => FindingKind::HigherRater,
         Habit::Offset { is_higher: false, .. } => FindingKind::LowerRater,
     }
@@ -159,6 +175,15 @@ fn describe(rater: &str, habit: &Habit) -> String {
                 count(against.units, "unit"),
             )
         }
+        Habit::Random { agreement, by_chance, of_others, is_exact, units } => format!(
+            "Random answers: {rater} {} the others {} of the time over {}, where chance gives {} and the others \
+            reach {}. Check for guessing, rows out of order, or another set of codes.",
+            if *is_exact { "agrees with" } else { "is near" },
+            percent(*agreement),
+            count(*units, "unit"),
+            percent(*by_chance),
+            percent(*of_others),
+        ),
         Habit::Offset { is_higher, size, against } => {
             offset(rater, *is_higher, size, against) + " Compare where they draw the line."
         }

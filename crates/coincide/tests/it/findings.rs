@@ -166,3 +166,61 @@ fn habits_show_through_skew_a_typing_error_and_an_exception() {
         );
     assert_eq!(named(&lazy), Some((LeaningRater, Some("r2".into()))));
 }
+
+#[test]
+fn a_rater_who_answers_at_random_is_named() {
+    let designs = [
+        Design::default(),
+        Design { prevalence: Some(0.15), ..Design::default() },
+        Design { categories: Some(6), raters: 5, ..Design::default() },
+        Design { ceiling: Some(0.5), ..graded(3, None) },
+        graded(30, Some(2)),
+        Design::at_level(Level::Interval),
+    ];
+    for design in designs {
+        let mut data = simulated(&design, 3);
+        let ratings = &data.variables[0].ratings;
+        let values = ratings.scale().len() as u64;
+        let guess = |unit: usize| {
+            (((unit as u64 + 1).pow(2).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) % values) as u32
+        };
+        data.variables[0].ratings =
+            ratings.edited(|unit, rater, value| Some(if rater == 1 { guess(unit) } else { value }));
+        let raters: Vec<_> = found(&data)
+            .into_iter()
+            .filter(|(kind, rater)| rater.is_some() && *kind != DominantCategory)
+            .collect();
+        assert_eq!(raters, [(RandomRater, Some("r2".into()))], "{design:?}");
+    }
+}
+
+#[test]
+fn a_tie_breaker_is_noticed_and_a_third_rater_on_any_units_is_not() {
+    for (kind, tolerated) in [(Kind::Categorical, 0), (Kind::Ordinal, 0), (Kind::Ordinal, 1)] {
+        let whole = simulated(&Design { kind, units: 200, reliability: Some(0.6), ..Design::default() }, 1);
+        let ratings = &whole.variables[0].ratings;
+        let with_third_where = |is_asked: &dyn Fn(usize) -> bool| {
+            let mut data = whole.clone();
+            data.variables[0].ratings =
+                ratings.edited(|unit, rater, value| (rater < 2 || is_asked(unit)).then_some(value));
+            found(&data).into_iter().filter(|(kind, _)| *kind != TooFewUnits).collect::<Vec<_>>()
+        };
+        let is_disputed =
+            |unit: usize| ratings.unit(unit).values[0].abs_diff(ratings.unit(unit).values[1]) > tolerated;
+        assert_eq!(with_third_where(&is_disputed), [(ExtraRatingsOnDisputes, None)], "{kind}");
+        assert_eq!(with_third_where(&|unit| unit % 4 == 0), [], "{kind}");
+    }
+}
+
+#[test]
+fn a_clean_sparse_crowd_has_no_reversed_rater() {
+    let design = Design {
+        units: 400,
+        raters: 200,
+        ratings_per_unit: Some(2),
+        reliability: Some(0.2),
+        ..Design::default()
+    };
+    let is_reversed = |(kind, _): &(FindingKind, _)| *kind == ReversedRater;
+    assert_eq!((0..100).filter(|&seed| found(&simulated(&design, seed)).iter().any(is_reversed)).count(), 0);
+}
