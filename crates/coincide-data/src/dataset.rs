@@ -43,7 +43,13 @@ pub struct Reading {
 
 impl Reading {
     /// Describes a mapping. `notes` tell how its table came about.
-    pub(crate) fn new(files: Vec<String>, table: &Table, mapping: &Mapping, mut notes: Vec<Note>) -> Self {
+    pub(crate) fn new(
+        files: Vec<String>,
+        table: &Table,
+        mapping: &Mapping,
+        options: &ReadOptions,
+        mut notes: Vec<Note>,
+    ) -> Self {
         let name = |column: usize| table.name(column);
         let mut reasons: Vec<Reason> = Vec::new();
         for (_, reason) in &mapping.left_out {
@@ -67,10 +73,12 @@ impl Reading {
         let unit_columns: Vec<String> = mapping.units.iter().copied().map(name).collect();
         let mut cluster_column = mapping.cluster.map(name);
         if mapping.occasion.is_some() || mapping.rated.iter().any(|rated| rated.occasion.is_some()) {
-            notes.push(Note::Occasions { column: mapping.occasion.map(name) });
-            cluster_column.get_or_insert_with(|| {
-                if unit_columns.is_empty() { "unit".into() } else { unit_columns.join(", ") }
-            });
+            let are_clustered = !options.refuses_clusters();
+            notes.push(Note::Occasions { column: mapping.occasion.map(name), are_clustered });
+            if are_clustered && cluster_column.is_none() {
+                cluster_column =
+                    Some(if unit_columns.is_empty() { "unit".into() } else { unit_columns.join(", ") });
+            }
         }
         Self {
             files,

@@ -151,6 +151,10 @@ pub enum Note {
     },
     Occasions {
         column: Option<String>,
+        are_clustered: bool,
+    },
+    ClusteredByKey {
+        column: String,
     },
     Anonymous,
     Entries,
@@ -230,11 +234,14 @@ impl fmt::Display for Note {
                 format!("Left out the column{} {}: {reason}.", plural(columns.len()), all(columns))
             }
             Self::Pattern { pattern } => format!("Read the columns' names as {}.", quoted(pattern)),
-            Self::Occasions { column } => {
+            Self::Occasions { column, are_clustered } => {
                 let occasion = column.as_ref().map_or("occasion".into(), quoted);
+                let taken = if *are_clustered { "one cluster" } else { "independent" };
+                format!("Compared the raters within each {occasion}, and took a unit's occasions as {taken}.")
+            }
+            Self::ClusteredByKey { column } => {
                 format!(
-                    "Compared the raters within each {occasion}, and took a unit's occasions as one cluster."
-                )
+ "Took the units of each {} as one cluster, which widens the intervals. An empty name for the cluster column turns that off.", quoted(column))
             }
             Self::Anonymous => "The raters are anonymous.".into(),
             Self::Entries => "Each entry of a list is one rating.".into(),

@@ -187,7 +187,8 @@ pub struct ReadOptions {
     #[serde(deserialize_with = "words::one")]
     #[cfg_attr(feature = "schema", schemars(title = "COL"))]
     pub by: Option<String>,
-    /// The column of units that were sampled together, such as one person's or one document's.
+    /// The column of units that were sampled together, such as one person's or one document's. By default
+    /// it is the first of several unit columns that has ten values and repeats. Empty, it turns that off.
     #[serde(deserialize_with = "words::one")]
     #[cfg_attr(feature = "schema", schemars(title = "COL"))]
     pub cluster: Option<String>,
@@ -266,6 +267,11 @@ impl Coding {
 }
 
 impl ReadOptions {
+    /// Tells whether the units are to be taken as independent, whatever their keys suggest.
+    pub(crate) fn refuses_clusters(&self) -> bool {
+        self.cluster.as_deref() == Some("")
+    }
+
     /// Returns the default options, with a level of measurement for every variable.
     pub fn at_level(level: Level) -> Self {
         Self { coding: Coding { level: Some(level), ..Coding::default() }, ..Self::default() }

@@ -91,8 +91,8 @@ impl<'a> Reader<'a> {
         let framed = self.table(options)?;
         let table = &framed.table;
         let mapping = layouts::choose(&Evidence::of(table, &options.coding), options)?;
-        let mut reading = Reading::new(self.files(), table, &mapping, framed.notes.clone());
-        let variables = assemble(table, &mapping, options, purpose, &mut reading.notes)?;
+        let mut reading = Reading::new(self.files(), table, &mapping, options, framed.notes.clone());
+        let variables = assemble(table, &mapping, options, purpose, &mut reading)?;
         Ok(Read { table: framed, mapping, dataset: Dataset { variables, reading } })
     }
 

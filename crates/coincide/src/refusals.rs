@@ -131,7 +131,12 @@ fn remedy(conflict: Conflict) -> Message {
         Conflict::AverageWithoutIcc => message!("use ", ["coefficient"], " icc1, icc2 or icc3"),
         Conflict::SeveralVariables => message!("choose it with ", ["value-col"], ", and leave out ", ["by"]),
         Conflict::ClusteredPilot => {
-            message!("state a design with ", ["cluster-size"], " in place of the file")
+            message!(
+                "state a design with ",
+                ["cluster-size"],
+                " in place of the file, or take its units as independent with ",
+                ["cluster", ""]
+            )
         }
         Conflict::PilotWithoutLevel => message!("give ", ["level"]),
         Conflict::TooFewRaters => {

@@ -1,5 +1,6 @@
 //! From a table and its mapping to the ratings of each variable and group. It validates, and guesses nothing.
 
+mod clusters;
 mod coding;
 mod counted;
 mod ids;
@@ -21,8 +22,8 @@ use crate::mapping::{Mapping, RaterSource};
 use crate::table::Keys;
 use crate::values::{Coded, INVALID, MISSING, Purpose};
 use crate::{
-    Duplicates, Error, ErrorKind, InputRow, Layout, Names, Note, Outcome, Ratings, ReadOptions, Result,
-    Scale, Table, Variable, limits, message,
+    Duplicates, Error, ErrorKind, InputRow, Layout, Names, Note, Outcome, Ratings, ReadOptions, Reading,
+    Result, Scale, Table, Variable, limits, message,
 };
 
 /// A table whose rows are sorted into units.
@@ -49,8 +50,9 @@ pub(crate) fn assemble(
     mapping: &Mapping,
     options: &ReadOptions,
     purpose: Purpose,
-    notes: &mut Vec<Note>,
+    reading: &mut Reading,
 ) -> Result<Vec<Variable>> {
+    let notes = &mut reading.notes;
     let mut sheet = Sheet::plain(table, mapping, notes)?;
     let raters = Raters::find(&mut sheet, options, notes)?;
     ids::check_keys(&sheet, options)?;
@@ -64,6 +66,12 @@ pub(crate) fn assemble(
     }
 
     let units = Bins::of(sheet.table.keys(&sheet.unit_key()));
+    let by_key = clusters::default_column(&sheet.table, &sheet.mapping, options, &units);
+    if let Some(column) = by_key {
+        notes.push(Note::ClusteredByKey { column: sheet.table.name(column) });
+        reading.cluster_column = Some(sheet.table.name(column));
+        sheet.mapping.cluster = by_key;
+    }
     let frame = Frame { sheet: &sheet, table: &sheet.table, mapping: &sheet.mapping, options, units, raters };
     let groups = frame.groups()?;
     notes.extend(frame.unmatched_note());
@@ -137,11 +145,11 @@ impl Frame<'_> {
             (Some(column), _) => {
                 Some(units.iter().map(|&unit| self.cluster_of(unit, column)).collect::<Result<_>>()?)
             }
-            (None, Some(_)) => {
+            (None, Some(_)) if !self.options.refuses_clusters() => {
                 let subjects = self.table.keys(&self.mapping.units).of_row;
                 Some(rows.iter().map(|&row| subjects[row as usize]).collect())
             }
-            (None, None) => None,
+            (None, _) => None,
         };
         // Without groups, every rater is on the roster.
         let rater_column = if name.is_some() { self.mapping.raters.column() } else { None };

@@ -47,7 +47,7 @@ impl<'a> Context<'a> {
             units: units.clone().unwrap_or_default(),
             raters: rater.unwrap_or(RaterSource::Header),
             occasion: one(&options.occasion_col)?,
-            cluster: one(&options.cluster)?,
+            cluster: if options.refuses_clusters() { None } else { one(&options.cluster)? },
             group: one(&options.by)?,
             frequency: one(&options.frequency_col)?,
             rated: Vec::new(),
@@ -179,7 +179,11 @@ fn inapplicable(options: &ReadOptions, layout: Layout) -> Option<&'static str> {
         ("raters-per-variable", options.raters_per_variable.is_some(), &[Wide]),
         ("occasion-col", options.occasion_col.is_some(), &[Wide, Long, RatersInRows, Counts, LabelStudio]),
         ("frequency-col", options.frequency_col.is_some(), &[Wide, Counts]),
-        ("cluster", options.cluster.is_some(), &[Wide, Long, Counts, LabelStudio]),
+        (
+            "cluster",
+            options.cluster.is_some() && !options.refuses_clusters(),
+            &[Wide, Long, Counts, LabelStudio],
+        ),
     ];
     uses.into_iter()
         .find(|(_, is_given, layouts)| *is_given && !layouts.contains(&layout))

@@ -29,7 +29,7 @@ pub(super) fn candidates(context: &Context<'_>) -> Result<Vec<Candidate>> {
     let mut mapping = Mapping {
         units: context.units.clone().unwrap_or_else(|| [task].into_iter().chain(item).collect()),
         raters: context.rater.unwrap_or(RaterSource::Column(annotator)),
-        cluster: given.cluster.or(item.map(|_| task)),
+        cluster: if context.options.refuses_clusters() { None } else { given.cluster.or(item.map(|_| task)) },
         ..given
     };
     let is_data =

@@ -229,3 +229,44 @@ fn a_subsample_gives_scotts_pi_and_shows_what_single_ratings_do_to_fleiss() {
     close(table.rows[1].parts.estimate_on_pairable_units, pi, 1e-12);
     assert!(table.notes().iter().any(|note| note.ends_with("alone, Fleiss' kappa is 0.798.")));
 }
+
+#[test]
+fn a_composite_unit_is_clustered_by_its_first_key_with_ten_values_that_repeat() {
+    let study = |persons: usize, tasks: usize| {
+        let row = |unit: usize| {
+            let person = unit / tasks;
+            format!(
+                "t{},p{person},w{},{},{}\n",
+                unit % tasks,
+                unit % 2,
+                person % 3,
+                (person + usize::from(person % 4 == 0)) % 3
+            )
+        };
+        format!("task,person,wave,rater1,rater2\n{}", (0..persons * tasks).map(row).collect::<String>())
+    };
+    let lower = |data: &Dataset| estimate(data, &naming("alpha:nominal")).unwrap().rows[0].lower;
+    let keys = "unit-col = ['task', 'person']; raters = ['rater1', 'rater2']";
+    let with = |text: &str, more: &str| read(text, &format!("{keys}; {more}"));
+
+    let text = study(12, 4);
+    let by_default = with(&text, "");
+    assert_eq!(by_default.reading.cluster_column.as_deref(), Some("person"));
+    assert!(
+        by_default
+            .reading
+            .notes
+            .iter()
+            .any(|note| note.to_string().contains("each \"person\" as one cluster"))
+    );
+    assert_eq!(lower(&by_default), lower(&with(&text, "cluster = 'person'")));
+    let turned_off = with(&text, "cluster = ''");
+    assert!(turned_off.reading.cluster_column.is_none() && lower(&turned_off) > lower(&by_default));
+
+    let cluster = |text: &str, more| with(text, more).reading.cluster_column;
+    assert_eq!(cluster(&study(12, 10), "").as_deref(), Some("task"));
+    assert_eq!(cluster(&text, "cluster = 'task'").as_deref(), Some("task"));
+    assert_eq!(cluster(&study(9, 4), ""), None);
+    assert_eq!(cluster(&study(12, 1), ""), None);
+    assert_eq!(cluster(&study(12, 2), "by = 'wave'"), None);
+}
