@@ -174,7 +174,8 @@ impl Coefficient for Alpha {
         units: &SamplingUnits,
         raters: RaterVariance,
     ) -> Result<ConfidenceCurve, Undefined> {
-        self.unit_effects()?.smoothed_jackknife(self.bounds()).curve(units, raters)
+        let is_unbounded = matches!(self.metric, Metric::Interval);
+        self.unit_effects()?.smoothed_jackknife(self.bounds(), is_unbounded).curve(units, raters)
     }
 
     fn rater_variance(&self, sampling: &Sampling) -> Result<RaterVariance, Undefined> {

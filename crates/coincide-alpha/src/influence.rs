@@ -5,11 +5,14 @@
 //! derivative they are of second order.
 
 use coincide_coincidence::Patterns;
-use coincide_inference::smoothed::{Falls, PseudoUnit, SmoothedJackknife};
+use coincide_inference::smoothed::{Falls, PseudoUnit, SmoothedJackknife, mean_miss};
 use coincide_inference::{Bounds, unit_count, weighted, weighted_mean};
 use coincide_metrics::sums_above;
 
 use crate::definition::{Fit, Sums, each_pattern};
+
+/// A unit 2.8 standard deviations from the mean adds this many times as much to E as the average one.
+const EXTREME_UNIT: f64 = 8.0;
 
 /// One unit's part in the sums.
 #[derive(Debug, Clone, Copy)]
@@ -133,16 +136,18 @@ impl<'a> UnitEffects<'a> {
         }
     }
 
-    pub fn guessing(&self) -> PseudoUnit {
+    /// Returns what one wrong guess adds to θ, on average.
+    pub fn guess(&self) -> f64 {
         let Fit { marginals, sums, .. } = self.fit;
-        let miss = self.fit.distances().miss(marginals, sums.all_pairs);
-        miss.map(|miss| PseudoUnit::guessing(miss.mean, miss.mean_square, sums.expected()))
-            .unwrap_or_default()
+        2.0 * mean_miss(marginals, sums.all_pairs).unwrap_or(0.0) / sums.expected()
     }
 
-    pub fn smoothed_jackknife(&self, bounds: Bounds) -> SmoothedJackknife<'a> {
+    /// `is_unbounded` tells whether a distance can be of any size, as under the interval metric.
+    pub fn smoothed_jackknife(&self, bounds: Bounds, is_unbounded: bool) -> SmoothedJackknife<'a> {
         let Fit { frequencies, marginals, sums, .. } = self.fit;
         let m = |pattern| self.patterns.size(pattern);
+        let disagreeing =
+            PseudoUnit::disagreeing(self.fit.distances().nearest(marginals), marginals, sums.expected());
         SmoothedJackknife {
             theta: self.theta(),
             frequencies,
@@ -150,12 +155,11 @@ impl<'a> UnitEffects<'a> {
             units: unit_count(frequencies),
             ceiling: weighted_mean(frequencies, |pattern| m(pattern) / (m(pattern) - 1.0)),
             unanimous_share: weighted_mean(frequencies, |pattern| f64::from(self.fit.within(pattern) == 0.0)),
-            disagreeing: PseudoUnit::disagreeing(
-                self.fit.distances().nearest(marginals),
-                marginals,
-                sums.expected(),
-            ),
-            guessing: self.guessing(),
+            disagreeing,
+            guess: self.guess() - disagreeing.mean,
+            bias: 0.0,
+            extreme: if is_unbounded { EXTREME_UNIT } else { 0.0 },
+            sizes: Some(self.patterns.sizes()),
             agreeing: PseudoUnit::agreeing(&self.contributions.row_sums, marginals, sums.all_pairs),
             bounds,
         }

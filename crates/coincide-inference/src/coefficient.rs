@@ -40,6 +40,11 @@ pub trait Coefficient: Statistic {
         raters: RaterVariance,
     ) -> Result<ConfidenceCurve, Undefined>;
 
+    /// Returns the same for these raters alone, even where the default speaks of others like them.
+    fn curve_for_fixed_raters(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+        self.confidence_curve(units, RaterVariance::NONE)
+    }
+
     /// Names the method of [`Coefficient::classic_interval`].
     fn classic_method(&self) -> Method {
         Method::Student

@@ -2,7 +2,7 @@
 //!
 //! It is a leave-one-out jackknife on the odds of disagreement, after half an imaginary disagreeing
 //! unit and half an imaginary agreeing unit have been added. It holds the estimate, never exceeds 1 and
-//! never has zero width. For the lower limit, the disagreement may also be a guess. **It is this project's construction**, supported by simulation and not by a
+//! never has zero width. Its limits also allow for rare events that a small sample can lack. **It is this project's construction**, supported by simulation and not by a
 //! theorem. The symbols are those of its specification in `docs/intervals.md`.
 //!
 //! This module is for those who write a coefficient. To get the interval, call
@@ -10,7 +10,7 @@
 
 use crate::weights::centred_squares;
 use crate::{
-    Bounds, Confidence, ConfidenceCurve, RaterVariance, SamplingUnits, Undefined, tails, unit_count,
+    Bounds, Confidence, ConfidenceCurve, RaterVariance, SamplingUnits, Undefined, tails, unit_count, weighted,
 };
 
 /// If less than this share of E is left without a unit, it is rounding, and the rest do not vary.
@@ -18,9 +18,8 @@ const NEGLIGIBLE_SHARE: f64 = 1e-12;
 /// A and B are at least this. A pseudo-unit's size can underflow, or vanish under a custom metric.
 const SMALLEST_ODDS_TERM: f64 = 1e-100;
 
-/// A small sample often holds no agreement on a rare category, so the upper limit counts the agreeing
-/// pseudo-unit's variance this many times.
-const RARE_AGREEMENT: f64 = 2.0;
+/// Guesses differ in size, so a sample can lack this many times more of their weight than of their number.
+const UNEVEN_GUESSES: f64 = 1.3;
 
 /// The size of an imaginary unit, as a distribution.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -54,12 +53,6 @@ impl PseudoUnit {
         Self::of(slips.into_iter().zip(marginals).map(|(slip, &count)| (2.0 * slip / expected, count)))
     }
 
-    /// s for a guess: one rater slips to the value of any rating that differs, by a distance of this mean
-    /// and mean square.
-    pub fn guessing(mean: f64, mean_square: f64, expected: f64) -> Self {
-        Self { mean: 2.0 * mean / expected, mean_square: 4.0 * mean_square / expected / expected }
-    }
-
     /// h: all raters give one of the observed values, each value as likely as another. Its size is
     /// `max(0, 2 d / D - 1)`. `row_sums` are each value's summed distance to the ratings, `N d`, and
     /// `pair_sum` is the sum over all pairs of ratings, `N² D`.
@@ -70,6 +63,13 @@ impl PseudoUnit {
             row_sums.iter().zip(marginals).map(|(&row_sum, &count)| (size(row_sum), f64::from(count > 0.0))),
         )
     }
+}
+
+/// Returns the mean δ of two ratings that differ, if any do. `pair_sum` is the sum over all pairs of ratings.
+pub fn mean_miss(marginals: &[f64], pair_sum: f64) -> Option<f64> {
+    let ratings: f64 = marginals.iter().sum();
+    let differing_pairs: f64 = marginals.iter().map(|count| count * (ratings - count)).sum();
+    (differing_pairs > 0.0).then(|| pair_sum / differing_pairs)
 }
 
 /// How far O and E fall without one unit of each pattern, as shares of E.
@@ -105,12 +105,19 @@ pub struct SmoothedJackknife<'a> {
     pub ceiling: f64,
     /// p0: the share of those units without disagreement.
     pub unanimous_share: f64,
-    /// s1 and s2, for a slip to the nearest value.
+    /// s1 and s2.
     pub disagreeing: PseudoUnit,
-    /// The same for a guess.
-    pub guessing: PseudoUnit,
+    /// s*: how much more a guess adds to θ than a slip to the nearest value does. A guess is a slip to the
+    /// value of any rating that differs.
+    pub guess: f64,
     /// h1 and h2.
     pub agreeing: PseudoUnit,
+    /// h*: the size of an agreeing unit far beyond the observed values; 0 where the metric bounds that.
+    pub extreme: f64,
+    /// How far the estimate is biased upwards, where that is enough to matter.
+    pub bias: f64,
+    /// Each pattern's ratings, if a unit counts by their number.
+    pub sizes: Option<&'a [u32]>,
     /// The coefficient's range.
     pub bounds: Bounds,
 }
@@ -122,17 +129,21 @@ struct Odds {
     b: f64,
 }
 
-/// The odds under one kind of slip, with their uncertainty.
+/// The smoothed odds, with their uncertainty.
 #[derive(Clone, Copy)]
 struct Smoothed {
     odds: Odds,
     /// The jackknife variance of their logarithm.
     v: f64,
     df: f64,
-    /// The disagreeing pseudo-unit's part of w.
-    w_disagreeing: f64,
-    /// The agreeing one's.
-    w_agreeing: f64,
+    /// The pseudo-units' variance.
+    w: f64,
+    /// What the upper limit adds to it, for agreement on a rare or an extreme value.
+    w_upper: f64,
+    /// What one guess takes from the coefficient, beyond a slip to the nearest value.
+    per_guess: f64,
+    estimate: f64,
+    bias: f64,
     raters: RaterVariance,
     /// c.
     ceiling: f64,
@@ -142,11 +153,13 @@ struct Smoothed {
 
 impl Smoothed {
     fn lower(&self, confidence: Confidence) -> f64 {
-        self.f(self.half_width(self.w_disagreeing + self.w_agreeing, confidence))
+        let by_slips = (self.estimate - self.f(self.half_width(self.w, confidence))).max(0.0);
+        let by_guesses = UNEVEN_GUESSES * confidence.unseen_events() * self.per_guess;
+        self.estimate - self.bias - by_slips.hypot(by_guesses)
     }
 
     fn upper(&self, confidence: Confidence) -> f64 {
-        self.f(-self.half_width(self.w_disagreeing + RARE_AGREEMENT * self.w_agreeing, confidence))
+        self.f(-self.half_width(self.w + self.w_upper, confidence)).max(self.estimate)
     }
 
     /// Returns H.
@@ -179,29 +192,20 @@ impl SmoothedJackknife<'_> {
     /// # Errors
     /// With fewer than two units or clusters.
     pub fn curve(&self, units: &SamplingUnits, raters: RaterVariance) -> Result<ConfidenceCurve, Undefined> {
-        let slipping = self.smoothed(self.disagreeing, units, raters)?;
-        let guessing = self.smoothed(self.guessing, units, raters)?;
-        let estimate = 1.0 - self.theta;
-        let bounds = self.bounds.admitting(estimate);
+        let smoothed = self.smoothed(units, raters)?;
+        let bounds = self.bounds.admitting(smoothed.estimate);
         Ok(ConfidenceCurve::new(move |confidence| {
-            let lower = slipping.lower(confidence).min(guessing.lower(confidence));
-            let upper = slipping.upper(confidence);
-            Ok(confidence.interval(lower.min(estimate), upper.max(estimate), bounds))
+            Ok(confidence.interval(smoothed.lower(confidence), smoothed.upper(confidence), bounds))
         }))
     }
 
-    fn smoothed(
-        &self,
-        slip: PseudoUnit,
-        units: &SamplingUnits,
-        raters: RaterVariance,
-    ) -> Result<Smoothed, Undefined> {
+    fn smoothed(&self, units: &SamplingUnits, raters: RaterVariance) -> Result<Smoothed, Undefined> {
         let n = self.units;
         let c = self.ceiling;
         if n < 2.0 {
             return Err(Undefined::TooFewUnits);
         }
-        let mut odds = self.odds(slip, 1.0);
+        let mut odds = self.odds(1.0);
         let mut v = self.variance(odds, &self.falls, self.frequencies);
         let mut df = n - 1.0;
         // The units that a pseudo-unit stands for.
@@ -218,26 +222,62 @@ impl SmoothedJackknife<'_> {
             let count = (clusters.count() as f64).min(n);
             let mean_cluster_size = n / count;
             design_effect = (self.variance(odds, &falls, &once_each) / v).min(mean_cluster_size).max(1.0);
-            odds = self.odds(slip, design_effect);
+            odds = self.odds(design_effect);
             v = self.variance(odds, &falls, &once_each);
             df = count - 1.0;
         }
+
+        let estimate = 1.0 - self.theta;
+        let in_odds = (design_effect * c / (n * odds.b)).powi(2) / 2.0;
+        let w_disagreeing = self.disagreeing.mean_square / 2.0 * (design_effect / odds.a).powi(2);
+        let w_agreeing = self.agreeing.mean_square * in_odds;
+        // It is 1 for two raters, who seldom both meet a rare category, and 0 from three.
+        let rare_agreement = (2.0 * c - 3.0).max(0.0);
+        let extreme = estimate.max(0.0) * self.extreme;
         Ok(Smoothed {
             odds,
             v,
-            df,
-            w_disagreeing: slip.mean_square / 2.0 * (design_effect / odds.a).powi(2),
-            w_agreeing: self.agreeing.mean_square / 2.0 * (design_effect * c / (n * odds.b)).powi(2),
+            df: df.min(self.df_of_largest(units)),
+            w: w_disagreeing + w_agreeing,
+            w_upper: rare_agreement * w_agreeing + (1.0 - self.unanimous_share) * extreme.powi(2) * in_odds,
+            per_guess: design_effect * estimate.max(0.0) * self.guess.max(0.0),
+            estimate,
+            bias: self.bias,
             raters,
             ceiling: c,
             unanimous_share: self.unanimous_share,
         })
     }
 
+    /// Where a few units or clusters hold most of the ratings, the variance rests on those. For sizes m, their
+    /// effective number is Satterthwaite's `(Σ m²)² / Σ m⁴`. Twice that leaves ordinary gaps as they are.
+    fn df_of_largest(&self, units: &SamplingUnits) -> f64 {
+        let size = |pattern: usize| self.sizes.map_or(1.0, |sizes| f64::from(sizes[pattern]));
+        let mut squares = 0.0;
+        let mut fourth_powers = 0.0;
+        let mut add = |m: f64, frequency: f64| {
+            squares += frequency * m * m;
+            fourth_powers += frequency * m.powi(4);
+        };
+        match units {
+            SamplingUnits::Units => {
+                for (pattern, frequency) in weighted(self.frequencies) {
+                    add(size(pattern), frequency);
+                }
+            }
+            SamplingUnits::Clusters(clusters) => {
+                for m in clusters.totals(size) {
+                    add(m, 1.0);
+                }
+            }
+        }
+        2.0 * squares * squares / fourth_powers - 1.0
+    }
+
     /// Returns disagreement and agreement with half a pseudo-unit each.
-    fn odds(&self, slip: PseudoUnit, design_effect: f64) -> Odds {
+    fn odds(&self, design_effect: f64) -> Odds {
         let c = self.ceiling;
-        let s1 = slip.mean;
+        let s1 = self.disagreeing.mean;
         let h1 = self.agreeing.mean;
         let a = self.theta + design_effect * s1 / 2.0;
         let b = (c - self.theta).max(0.0) + design_effect * c * h1 / (2.0 * self.units);

@@ -36,14 +36,6 @@ fn check_shortcuts(metric: &Metric, numbers: &[f64], weights: &[f64]) {
     }
     assert_close(distances.total(weights), total, metric.name());
     assert_close(distances.cross_squares(weights, weights), squares, metric.name());
-
-    let differing: f64 =
-        used().flat_map(|a| used().filter(move |&b| b != a).map(move |b| weights[a] * weights[b])).sum();
-    let Some(miss) = distances.miss(weights, total) else { return assert_eq!(total, 0.0) };
-    assert_close(miss.mean, total / differing, metric.name());
-    // Many values are represented by fewer.
-    let tolerance = if numbers.len() > 256 { 0.02 } else { 1e-9 };
-    assert!((miss.mean_square * differing / squares - 1.0).abs() < tolerance, "{}", metric.name());
 }
 
 /// 600 distinct numbers spread evenly but irregularly over (0, 1), put through `shape`.

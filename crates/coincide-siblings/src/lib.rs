@@ -12,6 +12,7 @@ mod icc;
 mod kappa;
 mod kendall;
 mod light;
+mod rare_events;
 mod scaling;
 mod unfit;
 

@@ -51,7 +51,7 @@ impl Alpha {
 
     /// Returns how much alpha falls, on average, when one rating becomes a wrong guess; 0 if it is undefined.
     pub fn cost_of_guess(&self) -> f64 {
-        self.unit_effects().map_or(0.0, |effects| effects.guessing().mean)
+        self.unit_effects().map_or(0.0, |effects| effects.guess())
     }
 
     /// The definition: edits the ratings, and computes alpha anew. `shifts_before` are this alpha's own.

@@ -126,3 +126,16 @@ fn the_variance_over_raters_is_that_of_the_worked_example() {
             .unwrap();
     close(interval.lower, 0.021952, 1e-6);
 }
+
+#[test]
+fn a_few_units_with_most_of_the_ratings_leave_few_degrees_of_freedom() {
+    let small = (0..40).map(|unit| format!("{} {}{}", unit % 7, unit % 7 + unit % 2, " .".repeat(38)));
+    let large =
+        (0..2).map(|unit| (0..40).map(|rater| format!("{} ", 3 * unit + rater % (2 + unit))).collect());
+    let alpha = fitted(&rows(&small.chain(large).collect::<Vec<String>>().join(";")), &Metric::Interval);
+    let interval =
+        coincide_alpha::Coefficient::interval(&alpha, coincide_alpha::Confidence::default(), None).unwrap();
+    // On three degrees of freedom, Student's quantile is 3.2 and not 2.
+    let standard_error = coincide_inference::jackknife::standard_error(&alpha).unwrap();
+    assert!(interval.upper - interval.lower > 2.0 * 2.8 * standard_error, "{interval:?}, {standard_error}");
+}

@@ -29,22 +29,22 @@ fn krippendorffs_example_gives_his_values_and_the_worked_intervals() {
     check(
         KRIPPENDORFF,
         Metric::Nominal,
-        Worked { alpha: 0.74342105, lower: 0.36998015, upper: 0.94540766, one_sided: 0.43953568 },
+        Worked { alpha: 0.74342105, lower: 0.36998015, upper: 0.94465072, one_sided: 0.43953568 },
     );
     check(
         KRIPPENDORFF,
         Metric::Ordinal,
-        Worked { alpha: 0.81538750, lower: 0.37334922, upper: 0.98713014, one_sided: 0.45863412 },
+        Worked { alpha: 0.81538750, lower: 0.35370821, upper: 0.98680496, one_sided: 0.44835416 },
     );
     check(
         KRIPPENDORFF,
         Metric::Interval,
-        Worked { alpha: 0.84910714, lower: 0.40032731, upper: 0.99273130, one_sided: 0.48943458 },
+        Worked { alpha: 0.84910714, lower: 0.39143400, upper: 0.99316914, one_sided: 0.48825143 },
     );
     check(
         KRIPPENDORFF,
         Metric::Ratio,
-        Worked { alpha: 0.79740277, lower: 0.39423734, upper: 0.97706357, one_sided: 0.47139560 },
+        Worked { alpha: 0.79740277, lower: 0.37826064, upper: 0.97654082, one_sided: 0.46326833 },
     );
     check(
         "0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 0 0; 1 1; 1 1; 1 1",
@@ -54,7 +54,7 @@ fn krippendorffs_example_gives_his_values_and_the_worked_intervals() {
     check(
         "1.0 1.3; 2.1 2.0; 3.4 2.9; 4.2 4.6; 5.0 5.5; 6.3 6.1",
         Metric::Interval,
-        Worked { alpha: 0.98056880, lower: -0.26585314, upper: 0.99686534, one_sided: 0.03094091 },
+        Worked { alpha: 0.98056880, lower: 0.20563995, upper: 0.99837880, one_sided: 0.35306917 },
     );
 }
 
@@ -63,7 +63,7 @@ fn a_few_units_without_a_far_miss_do_not_rule_out_guesses() {
     check(
         "1 1; 2 2; 2 3; 3 3; 3 3; 4 4; 4 3; 5 5; 1 1; 2 2; 4 4; 5 5; 3 3; 5 4; 1 1",
         Metric::Interval,
-        Worked { alpha: 0.94724075, lower: 0.63818489, upper: 0.98823860, one_sided: 0.69825866 },
+        Worked { alpha: 0.94724075, lower: 0.63422899, upper: 0.98887220, one_sided: 0.69433886 },
     );
 }
 
@@ -151,7 +151,7 @@ fn a_closure_and_unused_categories_change_nothing() {
     }
     let declared = builder.categories(9, None);
     let squared = Metric::Custom(Custom::of_numbers(|a, b| (a - b).powi(2)));
-    for (metric, wanted) in [(squared, 0.40032731), (Metric::Ordinal, 0.37334922)] {
+    for (metric, wanted) in [(squared, 0.39143400), (Metric::Ordinal, 0.35370821)] {
         close(
             Alpha::new(&declared, metric).unwrap().interval(Confidence::default(), None).unwrap().lower,
             wanted,

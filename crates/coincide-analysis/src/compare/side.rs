@@ -5,7 +5,6 @@ use coincide_inference::{
 };
 use once_cell::race::OnceBox;
 
-use crate::estimate::Uncertainty;
 use crate::{Choice, Defined, Fits, Result};
 
 /// An arm of a 95% interval is about this many standard errors long.
@@ -64,11 +63,18 @@ impl<'a> Side<'a> {
         self.coefficient.as_deref().map_err(|why| *why)
     }
 
-    /// Returns the estimate with its default limits.
+    /// Returns the estimate with its default limits. Ones that spoke of other raters would hide every difference
+    /// between these.
     pub fn estimated(&self) -> Defined<Estimated<'_>> {
         let coefficient = self.coefficient()?;
-        let curve =
-            self.curve.get_or_init(|| Box::new(Uncertainty::new(coefficient, self.fits.settings).curve()));
+        let curve = self.curve.get_or_init(|| {
+            Box::new(
+                coefficient
+                    .sampling()
+                    .units_of(coefficient)
+                    .and_then(|units| coefficient.curve_for_fixed_raters(&units)),
+            )
+        });
         Ok(Estimated { estimate: self.estimate?, curve: curve.as_ref().map_err(|why| *why)? })
     }
 

@@ -19,9 +19,9 @@ impl Test {
     pub fn new(a: &Side<'_>, b: &Side<'_>, paired: &Paired) -> Defined<Self> {
         let settings = a.fits.settings;
         let confidence = settings.confidence;
-        // Limits that speak of other raters would hide every difference between these.
-        let has_suitable_limits = !a.choice.name.samples_raters() && settings.methods != [Ci::Jackknife];
-        if let (Some(correlation), true) = (paired.correlation_if_separate, has_suitable_limits) {
+        if let Some(correlation) = paired.correlation_if_separate
+            && settings.methods != [Ci::Jackknife]
+        {
             let difference = RecoveredDifference { a: a.estimated()?, b: b.estimated()?, correlation };
             let interval = difference.interval(confidence)?;
             return Ok(Self {

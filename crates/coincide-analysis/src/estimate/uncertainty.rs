@@ -58,8 +58,7 @@ impl<'a> Uncertainty<'a> {
         self.units.clone()?.apply(self.coefficient)
     }
 
-    /// Returns the default interval at every level.
-    pub(crate) fn curve(&self) -> Defined<ConfidenceCurve> {
+    fn curve(&self) -> Defined<ConfidenceCurve> {
         self.coefficient.confidence_curve(&self.units.clone()?, self.raters?)
     }
 

@@ -50,8 +50,8 @@ pub(super) fn find(search: &mut Search<'_>, leanings_count: bool) {
     });
 
     let own_share = |rater: usize| uses[rater].by_rater / votes[rater].units;
-    // By Laplace's rule, so that a few units cannot make it zero.
-    let others_share = |rater: usize| (uses[rater].by_others + 1.0) / (votes[rater].units + 2.0);
+    // With two more uses and one other value, since a few units can make it far too small.
+    let others_share = |rater: usize| (uses[rater].by_others + 2.0) / (votes[rater].units + 3.0);
     let stands_out = |rater: usize| own_share(rater) - others_share(rater) >= SMALLEST_EXCESS;
     let is_constant =
         |rater: usize| own_share(rater) == 1.0 || (own_share(rater) >= CONSTANT_SHARE && stands_out(rater));

@@ -68,15 +68,24 @@ impl Sums {
 #[derive(Clone, Copy)]
 enum Test {
     Reversal,
-    /// Of at least this size.
-    Offset(f64),
+    Offset {
+        /// The least size.
+        smallest: f64,
+        /// The least variance of the differences. Those of a few grades are often all alike.
+        least_variance: f64,
+    },
 }
 
 impl Test {
+    /// Rounding to a step adds a twelfth of its square to the variance of each of two scores.
+    fn offset(smallest: f64, scoring: &Scoring) -> Self {
+        Self::Offset { smallest, least_variance: (scoring.step().powi(2) / 6.0).max(ROUNDING) }
+    }
+
     fn is_large(self, sums: &Sums) -> bool {
         match self {
             Self::Reversal => sums.correlation() < REVERSED,
-            Self::Offset(smallest) => sums.mean_difference().abs() >= smallest,
+            Self::Offset { smallest, .. } => sums.mean_difference().abs() >= smallest,
         }
     }
 
@@ -87,9 +96,9 @@ impl Test {
                 let r = sums.correlation();
                 -r * ((n - 2.0) / (1.0 - r * r).max(ROUNDING)).sqrt()
             }
-            Self::Offset(_) => {
+            Self::Offset { least_variance, .. } => {
                 let Sums { xx, yy, xy, .. } = sums.centred();
-                let variance_of_differences = (xx + yy - 2.0 * xy).max(ROUNDING) / (sums.n - 1.0);
+                let variance_of_differences = ((xx + yy - 2.0 * xy) / (sums.n - 1.0)).max(least_variance);
                 sums.mean_difference().abs() / (variance_of_differences / n).sqrt()
             }
         }
@@ -99,7 +108,7 @@ impl Test {
         let t = self.statistic(sums, sample.units);
         match self {
             Self::Reversal => t_upper(t, sample.df.min(sums.n - 2.0)),
-            Self::Offset(_) => 2.0 * t_upper(t, sample.df),
+            Self::Offset { .. } => 2.0 * t_upper(t, sample.df),
         }
     }
 
@@ -107,7 +116,7 @@ impl Test {
     fn term(self, sums: &Sums, Pair { x, y }: Pair) -> f64 {
         match self {
             Self::Reversal => (x - sums.x / sums.n) * (y - sums.y / sums.n),
-            Self::Offset(_) => x - y,
+            Self::Offset { .. } => x - y,
         }
     }
 
@@ -115,7 +124,7 @@ impl Test {
     fn strength(self, sums: &Sums) -> f64 {
         match self {
             Self::Reversal => self.statistic(sums, sums.n),
-            Self::Offset(_) => sums.mean_difference().abs() * sums.n.sqrt(),
+            Self::Offset { .. } => sums.mean_difference().abs() * sums.n.sqrt(),
         }
     }
 }
@@ -137,12 +146,12 @@ pub(super) fn find(search: &mut Search<'_>, scoring: &Scoring) {
     let total = |of_rater: fn(&Sums) -> f64| sums.iter().map(of_rater).sum::<f64>();
     let ratings = total(|sums| sums.n);
     let variance = total(|sums| sums.xx) / ratings - (total(|sums| sums.x) / ratings).powi(2);
-    name_each(search, scoring, Test::Offset(SMALLEST_OFFSET * variance.sqrt()), sums);
+    name_each(search, scoring, Test::offset(SMALLEST_OFFSET * variance.sqrt(), scoring), sums);
 }
 
 /// Tells whether some rater's mean surely differs from the co-raters', by however little.
 pub(super) fn any_offset_is_sure(search: &Search<'_>, scoring: &Scoring) -> bool {
-    !sure_raters(search, scoring, Test::Offset(0.0), &sums(search, scoring)).is_empty()
+    !sure_raters(search, scoring, Test::offset(0.0, scoring), &sums(search, scoring)).is_empty()
 }
 
 /// Names the raters whom a test finds, the strongest first, and returns the sums without them. Among a
@@ -173,7 +182,7 @@ fn name_each(search: &mut Search<'_>, scoring: &Scoring, test: Test, mut of_rate
             let difference = sums.mean_difference();
             match test {
                 Test::Reversal => Habit::Reversed { correlation: sums.correlation(), against },
-                Test::Offset(_) => Habit::Offset {
+                Test::Offset { .. } => Habit::Offset {
                     is_higher: difference > 0.0,
                     size: scoring.size_of(difference, search.ratings.scale()),
                     against,

@@ -55,6 +55,11 @@ impl Scoring {
         !matches!(self.meaning, Meaning::Share { .. })
     }
 
+    /// Returns the mean step from one score to the next.
+    pub fn step(&self) -> f64 {
+        if self.is_ordered() { 1.0 / (self.scores.len() as f64 - 1.0).max(1.0) } else { 1.0 }
+    }
+
     pub fn points(numbers: &[f64]) -> Self {
         Self::new(numbers, Meaning::Points)
     }

@@ -14,6 +14,7 @@ use coincide_inference::{
 
 use crate::Unfit;
 use crate::complete::Complete;
+use crate::rare_events::{self, extreme_squared_deviation};
 use crate::scaling::Scaling;
 use moments::{Moments, Scores};
 
@@ -117,8 +118,8 @@ impl Coefficient for Concordance {
         Method::WidenedZ
     }
 
-    /// The half-width is the larger of Lin's, which holds for normal scores, and the jackknife's. A guess
-    /// takes its unit's part of the covariance away, and the lower limit allows for those that a sample can lack.
+    /// The standard error is the larger of Lin's, which holds for normal scores, and the jackknife's. The limits
+    /// also allow for the guesses and the extreme units that a sample can lack.
     fn confidence_curve(
         &self,
         units: &SamplingUnits,
@@ -127,22 +128,27 @@ impl Coefficient for Concordance {
         let estimate = self.estimate()?;
         let n = self.moments?.n;
         let sampled = units.apply(self)?;
-        let df = unit_count(sampled.frequencies()) - 1.0;
+        let clusters = matches!(units, SamplingUnits::Clusters(_)).then(|| unit_count(sampled.frequencies()));
         let by_lin = self.independent_standard_error()?;
-        let by_jackknife = jackknife::standard_error(&sampled)?;
+        let standard_error = jackknife::standard_error(&sampled)?.max(by_lin);
+        let design_effect = (standard_error / by_lin).powi(2);
         let bounds = self.bounds();
         Ok(ConfidenceCurve::new(move |confidence| {
-            let normal = tails::normal_critical(confidence.tail());
-            let student = tails::t_critical(confidence.tail(), df);
-            let half_width = (normal * by_lin).max(student * by_jackknife);
-            let observed = match informative(half_width) {
-                Ok(half_width) => fisher_z(estimate, half_width, bounds, confidence)?,
+            let quantile = match clusters {
+                None => tails::normal_critical(confidence.tail()),
+                Some(clusters) => tails::t_critical(confidence.tail(), clusters - 1.0),
+            };
+            let observed = match informative(standard_error) {
+                Ok(standard_error) => fisher_z(estimate, quantile * standard_error, bounds, confidence)?,
                 Err(_) if estimate > 0.0 => Interval { lower: estimate, upper: estimate },
                 Err(why) => return Err(why),
             };
-            let guessed_share = (confidence.unseen_events() / n).min(1.0);
-            let lower = observed.lower.min(estimate * (1.0 - guessed_share));
-            Ok(confidence.interval(lower, observed.upper, bounds))
+            // A guess takes its unit's part of the covariance away, and an extreme unit adds to the denominator.
+            let unseen = rare_events::unseen(confidence, design_effect, n) * estimate.max(0.0) / n;
+            let lower = estimate - (estimate - observed.lower).hypot(unseen);
+            let upper =
+                observed.upper.max(1.0 - (1.0 - estimate) / (1.0 + unseen * extreme_squared_deviation(n)));
+            Ok(confidence.interval(lower, upper, bounds))
         }))
     }
 

@@ -6,6 +6,7 @@ use super::design_effect::DesignEffect;
 use super::form::{Definition, IccForm, Measure, Model};
 use super::mean_squares::MeanSquares;
 use super::mover::{self, RareEvents};
+use crate::rare_events;
 
 /// Below this, the denominator of the Spearman-Brown formula is rounding around zero.
 const NEGLIGIBLE: f64 = 1e-12;
@@ -19,8 +20,16 @@ pub(super) struct Curve {
 
 impl Curve {
     pub fn at(&self, confidence: Confidence) -> Result<Interval, Undefined> {
-        let rare = RareEvents::of(&self.table);
-        let table = self.effect.applied_to(self.table, confidence);
+        let design_effect = self.effect.of(&self.table, confidence);
+        let rare = RareEvents::of(
+            &self.table,
+            rare_events::unseen(confidence, design_effect, self.table.units.df + 1.0),
+        );
+        // The raters are not resampled, and keep their degrees of freedom.
+        let mut table = self.table;
+        for mean_square in [&mut table.units, &mut table.residual] {
+            mean_square.df = (mean_square.df / design_effect).max(1.0);
+        }
         let mut limits = mover::limits(&table, rare, self.form, confidence)?;
         // Where the raters' offsets can hardly be told from error, all of the disagreement may be either.
         if self.form.model == Model::TwoWay(Definition::Consistency) && !table.is_residual_identified {

@@ -116,9 +116,8 @@ impl DesignEffect {
         Ok(Self { variance, units: n, clusters: Some(count) })
     }
 
-    /// Divides the degrees of freedom of the units and the residual by the design effect, which is at least 1.
-    /// The raters are not resampled, and keep theirs.
-    pub fn applied_to(self, mut table: MeanSquares, confidence: Confidence) -> MeanSquares {
+    /// Returns the design effect, which is at least 1.
+    pub fn of(self, table: &MeanSquares, confidence: Confidence) -> f64 {
         let ratio = self.variance / (2.0 / table.units.df + 2.0 / table.residual.df);
         let effect = match self.clusters {
             None => ratio.min(table.units.df / FEWEST_DF),
@@ -128,10 +127,7 @@ impl DesignEffect {
                 ratio * (student(clusters) / student(self.units)).powi(2)
             }
         };
-        for mean_square in [&mut table.units, &mut table.residual] {
-            mean_square.df = (mean_square.df / effect.max(1.0)).max(1.0);
-        }
-        table
+        effect.max(1.0)
     }
 }
 

@@ -77,6 +77,19 @@ impl MeanSquares {
         }
     }
 
+    /// Fixed offsets make MS_C a non-central chi-squared, which varies less. Patnaik's (1949) approximation
+    /// multiplies its degrees of freedom by `F² / (2 F - 1)`, with `F = MS_C / MS_E`.
+    pub fn with_fixed_raters(mut self) -> Self {
+        /// From here, MS_C is as good as known.
+        const LARGEST_F: f64 = 1e9;
+        let f = self.raters.value / self.residual.value;
+        if f > 1.0 {
+            let f = f.min(LARGEST_F);
+            self.raters.df *= f * f / (2.0 * f - 1.0);
+        }
+        self
+    }
+
     fn ratio(&self, form: IccForm) -> Ratio {
         let Variances { units, raters, residual } = self.variances();
         let error = match form.model {

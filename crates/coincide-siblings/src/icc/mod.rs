@@ -113,6 +113,13 @@ impl Icc {
         Ok(if self.is_anova() { icc } else { icc.max(0.0) })
     }
 
+    fn curve(&self, table: MeanSquares, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+        self.estimate()?;
+        let curve =
+            Curve { table, effect: self.design_effect(units)?, form: self.form, bounds: self.bounds() };
+        Ok(ConfidenceCurve::new(move |confidence| curve.at(confidence)))
+    }
+
     fn design_effect(&self, units: &SamplingUnits) -> Result<DesignEffect, Undefined> {
         let compute = || {
             let squares = match &self.estimator {
@@ -216,14 +223,11 @@ impl Coefficient for Icc {
         units: &SamplingUnits,
         _: RaterVariance,
     ) -> Result<ConfidenceCurve, Undefined> {
-        self.estimate()?;
-        let curve = Curve {
-            table: self.mean_squares()?,
-            effect: self.design_effect(units)?,
-            form: self.form,
-            bounds: self.bounds(),
-        };
-        Ok(ConfidenceCurve::new(move |confidence| curve.at(confidence)))
+        self.curve(self.mean_squares()?, units)
+    }
+
+    fn curve_for_fixed_raters(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+        self.curve(self.mean_squares()?.with_fixed_raters(), units)
     }
 
     /// The model has random raters already: their offsets are a term of agreement, are part of the one-way

@@ -12,31 +12,30 @@ use coincide_inference::{Bounds, Confidence, Interval, Undefined, tails};
 
 use super::form::{IccForm, Measure};
 use super::mean_squares::{MeanSquare, MeanSquares, Term};
+use crate::rare_events::extreme_squared_deviation;
 
 /// Enough to reach the last bit of a float.
 const BISECTIONS: usize = 64;
 /// Where a form has no lowest value, a limit is looked for down to this one.
 const FAR_BELOW: f64 = -1000.0;
-/// An extreme unit lies this many standard deviations from the mean.
-const EXTREME_DEVIATIONS: f64 = 2.75;
 
-/// What the sums of squares gain by one rare event, per degree of freedom.
+/// What the mean squares would gain by the rare events that a sample can lack.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct RareEvents {
-    /// To MS_R: a unit far from the others.
-    extreme_unit: f64,
-    /// To MS_E: a score that belongs to another unit.
-    guess: f64,
+    /// MS_R, by units far from the others.
+    extreme_units: f64,
+    /// MS_E, by scores that belong to other units.
+    guesses: f64,
 }
 
 impl RareEvents {
     /// A guess misses by a variance of 2u, of which the unit's mean takes one part in k.
-    pub fn of(table: &MeanSquares) -> Self {
+    pub fn of(table: &MeanSquares, events: f64) -> Self {
         let k = table.k;
         let u = table.variances().units.max(0.0);
         Self {
-            extreme_unit: k * EXTREME_DEVIATIONS.powi(2) * u / table.units.df,
-            guess: 2.0 * u * (k - 1.0) / k / table.residual.df,
+            extreme_units: events * k * extreme_squared_deviation(table.units.df + 1.0) * u / table.units.df,
+            guesses: events * 2.0 * u * (k - 1.0) / k / table.residual.df,
         }
     }
 }
@@ -58,19 +57,19 @@ fn limited_terms(
     let lower = |mean_square: MeanSquare| {
         mean_square.times(mean_square.df / tails::chi_squared_critical(tail, mean_square.df))
     };
-    let upper = |mean_square: MeanSquare, per_event: f64| {
+    let upper = |mean_square: MeanSquare, unseen: f64| {
         let by_chi_squared =
             mean_square.times(mean_square.df / tails::chi_squared_lower_critical(tail, mean_square.df));
-        let with_unseen = mean_square.value + confidence.unseen_events() * per_event;
+        let with_unseen = mean_square.value + unseen;
         MeanSquare { value: by_chi_squared.value.max(with_unseen), ..mean_square }
     };
     let MeanSquares { units, raters, residual, .. } = *table;
     let at_lower =
         MeanSquares { units: lower(units), raters: lower(raters), residual: lower(residual), ..*table };
     let at_upper = MeanSquares {
-        units: upper(units, rare.extreme_unit),
+        units: upper(units, rare.extreme_units),
         raters: upper(raters, 0.0),
-        residual: upper(residual, rare.guess),
+        residual: upper(residual, rare.guesses),
         ..*table
     };
     let terms = table.terms(form);

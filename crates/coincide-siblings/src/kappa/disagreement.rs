@@ -1,7 +1,7 @@
 //! The form that every kappa has.
 
-use coincide_inference::Undefined;
 use coincide_inference::smoothed::Falls;
+use coincide_inference::{Undefined, unit_count, weighted_mean};
 
 /// The complements of the observed and the chance agreement. Small ones keep their digits this way.
 #[derive(Debug, Clone, Copy, Default)]
@@ -20,6 +20,18 @@ impl Disagreement {
         } else {
             Err(Undefined::NoVariation)
         }
+    }
+
+    /// Returns how far the coefficient is too high because D_e is, by the jackknife's estimate of that bias.
+    /// A small sample shows too little diversity, and weights magnify what that does to Gwet's D_e.
+    pub fn bias_through_chance(self, frequencies: &[u64], without: &[Self]) -> f64 {
+        /// Very few units could take the corrected D_e to zero.
+        const LEAST_LEFT: f64 = 0.5;
+        let n = unit_count(frequencies);
+        let excess =
+            (n - 1.0) * weighted_mean(frequencies, |pattern| without[pattern].expected - self.expected);
+        let corrected = (self.expected - excess.max(0.0)).max(LEAST_LEFT * self.expected);
+        self.observed / corrected - self.observed / self.expected
     }
 
     /// Returns the smoothed jackknife's x and t for n units, given D_o and D_e without one of each

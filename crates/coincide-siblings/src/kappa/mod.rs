@@ -150,10 +150,14 @@ impl Kappa {
         };
         let pairable_ratings = self.setup.pairable_sum(frequencies, |unit| unit.size);
         let expected = pairable_ratings * whole.expected;
+        let to_nearest = pseudo_units::slip_to_nearest(distances, &marginals, expected);
+        let is_weighted = !matches!(self.setup.weights, Weights::Unweighted);
+        let n = unit_count(frequencies);
+        let without = self.setup.without_each(frequencies, fit);
         Ok(SmoothedJackknife {
             theta: whole.observed / whole.expected,
             frequencies,
-            falls: whole.falls(unit_count(frequencies), &self.setup.without_each(frequencies, fit)),
+            falls: whole.falls(n, &without),
             units: fit.pairable,
             ceiling: if *kind == Kind::PAIRWISE_AGREEMENT {
                 1.0
@@ -161,8 +165,23 @@ impl Kappa {
                 mean(|unit| unit.size / (unit.size - 1.0))
             },
             unanimous_share: mean(|unit| f64::from(unit.mean_distance == 0.0)),
-            disagreeing: pseudo_units::slip_to_nearest(distances, &marginals, expected),
-            guessing: pseudo_units::guess(distances, &marginals, expected),
+            disagreeing: if is_weighted && !kind.follows_spread() {
+                pseudo_units::slip_to_any(distances, &marginals, expected)
+            } else {
+                to_nearest
+            },
+            guess: if is_weighted {
+                pseudo_units::guess(distances, &marginals, expected) - to_nearest.mean
+            } else {
+                0.0
+            },
+            bias: if is_weighted && *kind == Kind::Pooled(PooledModel::Gwet) {
+                whole.bias_through_chance(frequencies, &without)
+            } else {
+                0.0
+            },
+            extreme: 0.0,
+            sizes: None,
             agreeing: if kind.follows_spread() {
                 pseudo_units::unanimous(distances, &marginals)
             } else {

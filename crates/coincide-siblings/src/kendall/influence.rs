@@ -84,28 +84,18 @@ pub(super) fn disagreeing_unit(ranking: &Ranking) -> PseudoUnit {
 }
 
 /// The step is to any other of the rater's ranks. Over all pairs of n centred ranks r, the squared steps add up
-/// to `2 n Σ r²`, and their squares to `2 n Σ r⁴ + 6 (Σ r²)²`.
-pub(super) fn guessing_unit(ranking: &Ranking) -> PseudoUnit {
+/// to `2 n Σ r²`.
+pub(super) fn guess(ranking: &Ranking) -> f64 {
     let n = ranking.n;
     let mut differing_pairs = 0.0;
     let mut squared_steps = 0.0;
-    let mut fourth_powers_of_steps = 0.0;
     for rater in &ranking.raters {
-        let mut squares = 0.0;
-        let mut fourth_powers = 0.0;
         for (t, rank) in rater.tie_sizes.iter().zip(&rater.of_groups) {
             differing_pairs += t * (n - t);
-            squares += t * rank.powi(2);
-            fourth_powers += t * rank.powi(4);
+            squared_steps += 2.0 * n * t * rank.powi(2);
         }
-        squared_steps += 2.0 * n * squares;
-        fourth_powers_of_steps += 2.0 * n * fourth_powers + 6.0 * squares * squares;
     }
-    let per_squared_step = (ranking.k - 1.0) / v(ranking);
-    PseudoUnit {
-        mean: per_squared_step * squared_steps / differing_pairs,
-        mean_square: per_squared_step.powi(2) * fourth_powers_of_steps / differing_pairs,
-    }
+    (ranking.k - 1.0) / v(ranking) * squared_steps / differing_pairs
 }
 
 /// All k raters give one of the observed ranks. That adds `(k rank)²` to V, where a mean unit adds V / n.

@@ -152,6 +152,7 @@ impl Coefficient for KendallW {
         let Contributions { influence, share_of_denominator: t } = self.contributions()?;
         // To first order, a unit's influence on W is n (θ t - x).
         let x = influence.iter().zip(&t).map(|(influence, t)| theta * t - influence / ranking.n).collect();
+        let disagreeing = influence::disagreeing_unit(ranking);
         let jackknife = SmoothedJackknife {
             theta,
             frequencies: self.frequencies(),
@@ -159,8 +160,11 @@ impl Coefficient for KendallW {
             units: ranking.n,
             ceiling: 1.0,
             unanimous_share: ranking.unanimous_share(&self.orders),
-            disagreeing: influence::disagreeing_unit(ranking),
-            guessing: influence::guessing_unit(ranking),
+            disagreeing,
+            guess: influence::guess(ranking) - disagreeing.mean,
+            bias: 0.0,
+            extreme: 0.0,
+            sizes: None,
             agreeing: influence::agreeing_unit(ranking),
             bounds: self.bounds(),
         };

@@ -204,7 +204,10 @@ impl Coefficient for Light {
             ceiling: weighted_mean(frequencies, |pattern| m(pattern) / (m(pattern) - 1.0)),
             unanimous_share: weighted_mean(frequencies, |pattern| f64::from(is_unanimous(pattern))),
             disagreeing: pseudo_units::slip_to_nearest(unweighted, &marginals, expected),
-            guessing: pseudo_units::guess(unweighted, &marginals, expected),
+            guess: 0.0,
+            bias: 0.0,
+            extreme: 0.0,
+            sizes: None,
             agreeing: pseudo_units::unanimous(unweighted, &marginals),
             bounds: self.bounds(),
         };

@@ -34,7 +34,10 @@ fn literal(model: Chance, weighting: Weighting, rows: &Rows) -> Interval {
     let h1 = mean(categories.values.iter().map(|&a| h(a)));
     let h2 = mean(categories.values.iter().map(|&a| h(a).powi(2)));
 
-    let limit = |slips: &[f64], sign: f64| {
+    let is_blind_to_spread = matches!(model, Chance::Gwet | Chance::BrennanPrediger);
+    let by_value: Vec<f64> = ratings.iter().map(|&a| mean(others(a))).collect();
+    let slips = if is_blind_to_spread { &by_value } else { &to_nearest };
+    let limit = |sign: f64| {
         let s1 = mean(slips.iter().copied());
         let s2 = mean(slips.iter().map(|slip| slip * slip));
         let a = theta + s1 / 2.0;
@@ -47,12 +50,19 @@ fn literal(model: Chance, weighting: Weighting, rows: &Rows) -> Interval {
         };
         let mean_r = mean((0..rows.len()).map(r));
         let v = (n - 1.0) / n * (0..rows.len()).map(|unit| (r(unit) - mean_r).powi(2)).sum::<f64>();
-        let w = s2 / (2.0 * a * a) + if sign < 0.0 { 2.0 } else { 1.0 } * c * c * h2 / (2.0 * n * n * b * b);
+        let w = s2 / (2.0 * a * a)
+            + if sign < 0.0 && c == 2.0 { 2.0 } else { 1.0 } * c * c * h2 / (2.0 * n * n * b * b);
         let half_width = (t_critical(0.025, n - 1.0).powi(2) * v + normal_critical(0.025).powi(2) * w).sqrt();
         let g = |y: f64| (1.0 + y * p0 / 3.0).max(0.0).powf(3.0 / p0);
         1.0 - c / (1.0 + b / (a * g(sign * half_width)))
     };
-    Interval { lower: limit(&to_nearest, 1.0).min(limit(&to_any, 1.0)), upper: limit(&to_nearest, -1.0) }
+    let kappa = 1.0 - theta;
+    let by_guesses =
+        -1.3 * 0.025f64.ln() * kappa.max(0.0) * (mean(to_any) - mean(to_nearest.clone())).max(0.0);
+    let expected_without = |unit: usize| totals(&[&rows[..unit], &rows[unit + 1..]].concat()).1 / (n - 1.0);
+    let corrected = e - n * (n - 1.0) * (mean((0..rows.len()).map(expected_without)) - e / n).max(0.0);
+    let bias = if model == Chance::Gwet { o / corrected - theta } else { 0.0 };
+    Interval { lower: kappa - bias - (kappa - limit(1.0)).hypot(by_guesses), upper: limit(-1.0) }
 }
 
 fn limits(sibling: Sibling, rows: &Rows) -> Interval {
@@ -162,12 +172,13 @@ fn literal_consistency(rows: &Rows) -> Interval {
     let j: Vec<f64> = (0..rows.len()).map(|unit| left(&b, unit).ln() - left(&w, unit).ln()).collect();
     let mean_j = mean(j.iter().copied());
     let v = (n - 1.0) / n * j.iter().map(|j| (j - mean_j).powi(2)).sum::<f64>();
-    let df = (n - 1.0) / (v / (4.0 / (n - 1.0))).min((n - 1.0) / 4.0).max(1.0);
+    let effect = (v / (4.0 / (n - 1.0))).min((n - 1.0) / 4.0).max(1.0);
+    let df = (n - 1.0) / effect;
 
     let msr = b.iter().sum::<f64>() / (n - 1.0);
     let mse = w.iter().sum::<f64>() / (n - 1.0);
     let u = (msr - mse) / 2.0;
-    let events = -0.025f64.ln();
+    let events = (-0.025f64.ln() * (2.0 - 1.0 / effect)).min(n / 4.0).max(-0.025f64.ln());
     let below = |ms: f64| ms - ms * df / chi_squared_critical(0.025, df);
     let above = |ms: f64, event: f64| {
         (ms * df / chi_squared_critical(0.975, df) - ms).max(events * event / (n - 1.0))
@@ -178,7 +189,7 @@ fn literal_consistency(rows: &Rows) -> Interval {
         (top * top - fall * fall) / (top * bottom + root)
     };
     let lower = lowest_ratio(msr, below(msr), mse, above(mse, u));
-    let upper = 1.0 / lowest_ratio(mse, below(mse), msr, above(msr, 2.0 * 2.75f64.powi(2) * u));
+    let upper = 1.0 / lowest_ratio(mse, below(mse), msr, above(msr, 2.0 * 3.5f64.powi(2).min(n - 1.0) * u));
     Interval { lower, upper }.map(|f| (f - 1.0) / (f + 1.0))
 }
 

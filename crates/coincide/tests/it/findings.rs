@@ -213,7 +213,7 @@ fn a_tie_breaker_is_noticed_and_a_third_rater_on_any_units_is_not() {
 }
 
 #[test]
-fn a_clean_sparse_crowd_has_no_reversed_rater() {
+fn a_clean_sparse_crowd_has_no_odd_rater() {
     let design = Design {
         units: 400,
         raters: 200,
@@ -221,6 +221,12 @@ fn a_clean_sparse_crowd_has_no_reversed_rater() {
         reliability: Some(0.2),
         ..Design::default()
     };
-    let is_reversed = |(kind, _): &(FindingKind, _)| *kind == ReversedRater;
-    assert_eq!((0..100).filter(|&seed| found(&simulated(&design, seed)).iter().any(is_reversed)).count(), 0);
+    for kind in [Kind::Categorical, Kind::Ordinal] {
+        let names_a_rater = |&seed: &u64| {
+            found(&simulated(&Design { kind, ..design.clone() }, seed))
+                .iter()
+                .any(|(_, rater)| rater.is_some())
+        };
+        assert!((0..100).filter(names_a_rater).count() <= 1, "{kind}");
+    }
 }

@@ -43,7 +43,7 @@ fn scores_have_alpha_and_then_the_icc_with_or_without_an_empty_cell() {
 #[test]
 fn the_icc_table_has_the_classic_limits_beside_the_default() {
     let text = prose(&example("shrout_fleiss", Some(Level::Interval)), &Options::default());
-    assert!(text.contains("ICC(A,1) 0.290 0.023 to 0.776 0.019 to 0.761"), "{text}");
+    assert!(text.contains("ICC(A,1) 0.290 0.023 to 0.775 0.019 to 0.761"), "{text}");
 }
 
 #[test]
