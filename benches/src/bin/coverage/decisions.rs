@@ -1,118 +1,133 @@
-//! How often `compare` and `judge` reject a true null, and whether `plan`'s studies meet their goal.
+//! How often a 5% test, or a 95% interval of a difference, rejects a true null.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use coincide::bootstrap::stream;
 use coincide::data::Variable;
-use coincide::{Basis, Candidates, Dataset, Design, Generator, Goal, Options};
+use coincide::{Candidates, Dataset, Design, Generator, Options, Tables};
 
-use super::{each_set, naming, process};
+use crate::designs::{each_set, grid, naming, percentage};
 
-type Trial<'a> = &'a (dyn Fn(&Design, &Dataset, u64) -> Result<bool> + Sync);
+const UNITS: [u32; 3] = [20, 50, 200];
 
-fn share(outcomes: Vec<bool>) -> f64 {
-    100.0 * outcomes.iter().filter(|&&outcome| outcome).count() as f64 / outcomes.len() as f64
+/// Takes a design, a data set of it, and that one's number.
+type Rejects<'a> = &'a (dyn Fn(&Design, Dataset, u64) -> Result<bool> + Sync);
+
+struct Null<'a> {
+    about: &'a str,
+    processes: &'a str,
+    raters: &'a [u32],
+    reliabilities: &'a [f64],
+    cluster_size: u32,
+    rejects: Rejects<'a>,
 }
 
-fn differs(data: &Dataset, options: &Options) -> Result<bool> {
-    Ok(coincide::compare(data, options, None)?.rows[0].p_value.is_some_and(|p| p < 0.05))
+fn differs(data: &Dataset, coefficients: &str) -> Result<bool> {
+    Ok(coincide::compare(data, &naming(coefficients)?, None)?.rows[0].p_value.is_some_and(|p| p < 0.05))
 }
 
-/// The first three raters against the last three, on the same units.
-fn two_variables(_: &Design, data: &Dataset, _: u64) -> Result<bool> {
+/// The first half of the raters against the second, on the same units.
+fn two_variables(design: &Design, data: Dataset, _: u64) -> Result<bool> {
     let whole = &data.variables[0];
     let half = |first: bool| Variable {
         name: first.to_string(),
-        ratings: whole.ratings.edited(|_, rater, value| ((rater < 3) == first).then_some(value)),
+        ratings: whole
+            .ratings
+            .edited(|_, rater, value| ((rater < design.raters / 2) == first).then_some(value)),
         ..whole.clone()
     };
-    differs(&Dataset { variables: vec![half(true), half(false)], ..data.clone() }, &Options::default())
+    differs(&Dataset { variables: vec![half(true), half(false)], ..data.clone() }, "alpha")
 }
 
-/// With two raters, the second group is four times the size.
-fn two_groups(design: &Design, data: &Dataset, set: u64) -> Result<bool> {
-    let other = Generator::new(&Design {
-        units: design.units * if design.raters == 2 { 4 } else { 1 },
-        ..design.clone()
-    })?
-    .dataset(&mut stream(u64::MAX, set));
-    let group =
-        |name: &str, data: &Dataset| Variable { group: Some(name.into()), ..data.variables[0].clone() };
-    differs(
-        &Dataset { variables: vec![group("a", data), group("b", &other)], ..data.clone() },
-        &Options::default(),
-    )
+/// Adds a second group with so many times the units.
+fn with_group(design: &Design, mut data: Dataset, set: u64, times: u32) -> Result<Dataset> {
+    let other = Generator::new(&Design { units: design.units * times, ..design.clone() })?;
+    data.variables.extend(other.dataset(&mut stream(u64::MAX, set)).variables);
+    for (variable, group) in data.variables.iter_mut().zip(["a", "b"]) {
+        variable.group = Some(group.into());
+    }
+    Ok(data)
 }
 
-fn substitution(_: &Design, data: &Dataset, _: u64) -> Result<bool> {
+fn excludes_zero(lower: Option<f64>, upper: Option<f64>) -> bool {
+    lower.is_some_and(|lower| lower > 0.0) || upper.is_some_and(|upper| upper < 0.0)
+}
+
+fn substitution(_: &Design, data: Dataset, _: u64) -> Result<bool> {
     let candidates = Candidates { candidate: vec!["r1".into()], ..Candidates::default() };
-    let row = coincide::judge(data, &Options::default(), &candidates)?.rows.remove(0);
-    Ok(row.lower.is_some_and(|lower| lower > 0.0) || row.upper.is_some_and(|upper| upper < 0.0))
+    let row = coincide::judge(&data, &Options::default(), &candidates)?.rows.remove(0);
+    Ok(excludes_zero(row.lower, row.upper))
+}
+
+fn removal(_: &Design, data: Dataset, _: u64) -> Result<bool> {
+    let raters =
+        coincide::diagnose(&data, &Options::default(), Tables::default())?.variables.remove(0).raters;
+    Ok(raters.iter().any(|row| &*row.rater == "r1" && excludes_zero(row.lower, row.upper)))
+}
+
+fn is_above_chance(data: &Dataset, coefficient: &str) -> Result<bool> {
+    Ok(coincide::estimate(data, &naming(coefficient)?)?.rows[0].p_value.is_some_and(|p| p < 0.05))
 }
 
 pub fn study(sets: u64) -> Result<()> {
-    // Where a miss is any other category, or ratings are normal, these two are equal in the population.
-    let levels = naming("alpha:nominal alpha:interval")?;
-    let two_coefficients = |_: &Design, data: &Dataset, _| differs(data, &levels);
-    let trials: [(&str, &str, u32, u32, Trial<'_>); 7] = [
-        ("two coefficients", "nom5", 3, 1, &two_coefficients),
-        ("two variables", "nom5 ord5 gauss", 6, 1, &two_variables),
-        ("two variables, clusters of 5", "nom5", 6, 5, &two_variables),
-        ("two groups", "nom5 ord5 gauss", 3, 1, &two_groups),
-        ("two groups, one four times the size; two raters", "bin10", 2, 1, &two_groups),
-        ("substitution", "nom5 ord5 gauss", 4, 1, &substitution),
-        ("substitution, clusters of 5", "nom5", 4, 5, &substitution),
-    ];
-    println!("| True null | Data | 50 units | 200 units |\n|---|---|--:|--:|");
-    for (about, processes, raters, cluster_size, trial) in trials {
-        for name in processes.split(' ') {
-            print!("| {about} | {name} |");
-            for units in [50, 200] {
-                let design = Design { units, raters, cluster_size, reliability: Some(0.7), ..process(name) };
-                print!(
-                    " {:.1} |",
-                    share(each_set(&design, 0.0, sets, |data, set| trial(&design, data, set))?)
-                );
-            }
-            println!();
-        }
-    }
-    plans(sets)
+    const EVERY_KIND: &str = "bin10 nom5 guess5 gauss skew";
+    // Where a miss is any other category, these two are equal in the population.
+    let two_coefficients = |_: &Design, data, _| differs(&data, "alpha:nominal alpha:interval");
+    let groups = |times, coefficient| {
+        move |design: &Design, data, set| differs(&with_group(design, data, set, times)?, coefficient)
+    };
+    let chance = |coefficient| move |_: &Design, data, _| is_above_chance(&data, coefficient);
+    let null = |about, processes, raters, rejects| Null {
+        about,
+        processes,
+        raters,
+        reliabilities: &[0.4, 0.8],
+        cluster_size: 1,
+        rejects,
+    };
+    let clustered = |null| Null { cluster_size: 5, ..null };
+    let at_chance = |null| Null { reliabilities: &[0.0], ..null };
+    println!("| True null | Data | 20 units | 50 units | 200 units |\n|---|---|--:|--:|--:|");
+    let nulls = [
+        null("two coefficients", "nom5", &[2, 4], &two_coefficients),
+        null("two variables", EVERY_KIND, &[4, 8], &two_variables),
+        clustered(null("two variables, clusters of 5", "nom5 gauss", &[4, 8], &two_variables)),
+        null("two groups", EVERY_KIND, &[2, 4], &groups(1, "alpha")),
+        null("two groups, one five times the size", EVERY_KIND, &[2, 4], &groups(5, "alpha")),
+        null("the same by `icc2`", "gauss skew gross", &[2, 4], &groups(5, "icc2")),
+        null("the same by `icc3`", "gauss skew gross", &[2, 4], &groups(5, "icc3")),
+        null("a candidate", EVERY_KIND, &[3, 6], &substitution),
+        clustered(null("a candidate, clusters of 5", "nom5 gauss", &[3, 6], &substitution)),
+        null("a rater's removal", EVERY_KIND, &[3, 6], &removal),
+        clustered(null("a rater's removal, clusters of 5", "nom5 gauss", &[3, 6], &removal)),
+        at_chance(null("no agreement, `cohen`", "bin50 bin10 nom5", &[2], &chance("cohen"))),
+        at_chance(null("no agreement, `fleiss`", "bin50 bin10 nom5", &[3, 6], &chance("fleiss"))),
+        at_chance(null("no agreement, `kendall-w`", "ord5 gauss", &[3, 6], &chance("kendall-w"))),
+        at_chance(null("no agreement, `icc3`", "ceiling t5", &[3, 6], &chance("icc3"))),
+    ]
+    .map(|null| print_row(&null, sets));
+    nulls.into_iter().collect()
 }
 
-fn plans(sets: u64) -> Result<()> {
-    let above = |x| Goal { above: Some(x), ..Goal::default() };
-    let width = |x| Goal { width: Some(x), ..Goal::default() };
-    let plans = [
-        ("bin50", "alpha", above(0.667)),
-        ("bin10", "alpha", Goal { probability: 0.9, ..above(0.667) }),
-        ("nom5", "fleiss", width(0.2)),
-        ("ord5", "alpha", above(0.75)),
-        ("ord5", "alpha", width(0.05)),
-        ("gauss", "icc2", above(0.667)),
-        ("gauss", "alpha", above(0.77)),
-        ("gauss", "alpha", width(0.04)),
-    ];
-    println!("\n| Data | Coefficient | Goal | Units | Stated | Reached |\n|---|---|---|--:|--:|--:|");
-    for (name, coefficient, goal) in plans {
-        let design = process(name);
-        let options = naming(coefficient)?;
-        let units = coincide::plan(Basis::Design(&design), &goal, &options)?.units.context("no plan")?;
-        let meets = |data: &Dataset, _| {
-            let row = coincide::estimate(data, &options)?.rows.remove(0);
-            let limits = row.lower.zip(row.upper);
-            Ok(limits.is_some_and(|(lower, upper)| {
-                goal.width.map_or(Some(lower) >= goal.above, |width| upper - lower <= width)
-            }))
-        };
-        let reached = share(each_set(&Design { units: units as u32, ..design }, 0.0, sets, meets)?);
-        let aim = goal.width.map_or_else(
-            || format!("above {}", goal.above.unwrap_or_default()),
-            |width| format!("width {width}"),
-        );
-        println!(
-            "| {name} | `{coefficient}` | {aim} | {units} | {:.0} | {reached:.1} |",
-            100.0 * goal.probability
+/// Prints the mean rate over the designs of each size, and the highest in brackets.
+fn print_row(null: &Null<'_>, sets: u64) -> Result<()> {
+    print!("| {} | {} |", null.about, null.processes.replace(' ', ", "));
+    for units in UNITS {
+        let mut rates = Vec::new();
+        for name in null.processes.split(' ') {
+            for design in grid(name, null.raters, null.reliabilities, &[0.0]) {
+                let design = Design { units, cluster_size: null.cluster_size, ..design };
+                let rate = percentage(
+                    each_set(&design, sets, |data, set| (null.rejects)(&design, data, set))?.into_iter(),
+                );
+                rates.push(rate);
+            }
+        }
+        print!(
+            " {:.1} ({:.1}) |",
+            rates.iter().sum::<f64>() / rates.len() as f64,
+            rates.iter().copied().fold(0.0, f64::max)
         );
     }
+    println!();
     Ok(())
 }

@@ -1,167 +1,235 @@
 //! The coverage of intervals over grids of designs.
 
+use std::convert::identity;
+
 use anyhow::Result;
-use coincide::bootstrap::stream;
-use coincide::{Ci, Design, Generator, Kind, Options};
+use coincide::{Ci, Dataset, Design, Kind, Noise, Options, RaterSampling};
 
-use super::{Cell, across, each_set, limits, naming, process, relative_width, summary};
+use crate::cell::{Cell, cells, relative_width, summary, truths};
+use crate::designs::{across, grid, naming, process};
 
-const PROCESSES: &str = "bin50 bin10 nom5 ord5 gauss lognorm t5";
-const UNITS: [u32; 6] = [10, 20, 30, 50, 100, 300];
-const RELIABILITIES: [f64; 4] = [0.2, 0.5, 0.8, 0.9];
-/// The standard deviation of the raters' effects where an intraclass correlation takes them as random.
-const RATER_SPREAD: f64 = 0.3;
+const PROCESSES: &str = "bin50 bin10 nom5 ord5 guess5 guess25 ceiling gauss t5 skew hard gross lognorm";
+const SCORES: &str = "gauss t5 skew hard gross ceiling guess5";
+const KAPPAS: &str = "cohen fleiss conger light gwet brennan-prediger pairwise-agreement percent-agreement";
+const RATERS: &[u32] = &[2, 3, 6];
+const RELIABILITIES: &[f64] = &[0.2, 0.5, 0.8, 0.9];
+const UNITS: &[u32] = &[10, 30, 100, 300];
 
-fn grid(processes: &str, raters: &[u32], reliabilities: &[f64], gaps: &[f64]) -> Vec<Design> {
-    let designs =
-        across(processes.split(' ').map(process).collect(), raters, |design, raters| design.raters = raters);
-    across(across(designs, reliabilities, |design, r| design.reliability = Some(r)), gaps, |design, gaps| {
-        design.gaps = gaps
-    })
+fn print_header(first: &str, columns: impl IntoIterator<Item = impl ToString>) {
+    let columns: Vec<String> = columns.into_iter().map(|column| column.to_string()).collect();
+    println!("| {first} | {} |\n|---|{}", columns.join(" | "), "--:|".repeat(columns.len()));
 }
 
-/// Returns the cell of each row of the estimates.
-fn cells(
-    design: &Design,
-    rater_spread: f64,
-    options: &Options,
-    truths: &[Option<f64>],
-    sets: u64,
-) -> Result<Vec<Option<Cell>>> {
-    let studies = each_set(design, rater_spread, sets, |data, seed| {
-        Ok(coincide::estimate(data, &Options { seed, ..options.clone() })?
-            .rows
-            .iter()
-            .map(limits)
-            .collect::<Vec<_>>())
-    })?;
-    let cell = |(row, truth): (usize, &Option<f64>)| {
-        Cell::of(studies.iter().map(|study| *study.get(row)?), (*truth)?)
-    };
-    Ok(truths.iter().enumerate().map(cell).collect())
-}
-
-pub fn main(sets: u64) -> Result<()> {
-    println!(
-        "| Process | {} units |\n|---|{}",
-        UNITS.map(|units| units.to_string()).join(" | "),
-        "--:|".repeat(UNITS.len())
-    );
+pub fn alpha(sets: u64) -> Result<()> {
+    const UNITS: [u32; 6] = [10, 20, 30, 50, 100, 300];
+    print_header("Process", UNITS.map(|units| format!("{units} units")).into_iter().chain(["All".into()]));
     let options = naming("alpha")?;
     let mut all = Vec::new();
     for name in PROCESSES.split(' ') {
         print!("| {name} |");
+        let of_process = all.len();
         for units in UNITS {
-            let start = all.len();
-            for design in grid(name, &[2, 3, 6], &RELIABILITIES, &[0.0, 0.25]) {
-                all.extend(
-                    cells(&Design { units, ..design.clone() }, 0.0, &options, &[design.reliability], sets)?
-                        [0],
-                );
+            let of_size = all.len();
+            for design in grid(name, RATERS, RELIABILITIES, &[0.0, 0.25]) {
+                let truth = [design.reliability];
+                all.extend(cells(&Design { units, ..design }, identity, &options, &truth, sets)?[0]);
             }
-            let (mean, worst) = summary(all[start..].iter());
-            print!(" {mean:.1} ({worst:.1}) |");
+            print!(" {} |", summary(&all[of_size..]));
         }
-        println!();
+        println!(" {} |", summary(&all[of_process..]));
     }
-    let (mean, worst) = summary(all.iter());
-    println!("\n{} cells of {sets} data sets: mean {mean:.1}, worst {worst:.1}.", all.len());
+    println!("\n{} cells of {sets} data sets: {}.", all.len(), summary(&all));
     Ok(())
 }
 
-/// Returns each coefficient's value in the population: by its formula for an intraclass correlation
-/// of random raters, or else from one very large study.
-fn truths(design: &Design, rater_spread: f64, options: &Options) -> Result<Vec<Option<f64>>> {
-    let r = design.reliability.unwrap_or_default();
-    let raters = rater_spread * rater_spread;
-    let exact = |name: String| match name.split(':').next() {
-        Some("icc1" | "icc2") => Some(r / (1.0 + raters)),
-        Some("icc3") => Some(r),
-        _ => None,
-    };
-    let exact: Vec<_> = options.coefficient.iter().map(|selection| exact(selection.to_string())).collect();
-    if exact.iter().all(Option::is_some) {
-        return Ok(exact);
-    }
-    let units = if design.kind == Kind::Continuous { 200_000 } else { 1_000_000 };
-    let population =
-        Generator::new(&Design { units, cluster_size: 1, ..design.clone() })?.dataset(&mut stream(0, 0));
-    let estimates = coincide::estimate(&population, &Options { ci: vec![Ci::None], ..options.clone() })?;
-    Ok(estimates.rows.iter().map(|row| row.estimate).collect())
-}
-
-/// Prints a row for each coefficient.
-fn rows(
-    coefficients: &str,
-    about: &str,
-    designs: &[Design],
-    rater_spread: f64,
-    units: &[u32],
+/// Some coefficients under the designs of several processes.
+struct Table<'a> {
+    coefficients: &'a str,
+    /// Added to each coefficient's name.
+    about: &'a str,
+    options: Options,
+    processes: &'a str,
+    designs: &'a dyn Fn(&str) -> Vec<Design>,
+    units: &'a [u32],
+    change: fn(Dataset) -> Dataset,
     sets: u64,
-) -> Result<()> {
-    let options = naming(coefficients)?;
-    let mut all = vec![Vec::new(); options.coefficient.len()];
-    for design in designs {
-        let truths = truths(design, rater_spread, &options)?;
-        for &units in units {
-            let cells = cells(&Design { units, ..design.clone() }, rater_spread, &options, &truths, sets)?;
-            all.iter_mut().zip(cells).for_each(|(all, cell)| all.extend(cell));
-        }
-    }
-    for (name, cells) in coefficients.split(' ').zip(all) {
-        let (mean, worst) = summary(cells.iter());
-        println!("| `{name}` | {about} | {} | {mean:.1} | {worst:.1} |", cells.len());
-    }
-    Ok(())
 }
 
-const HEADER: &str = "| Coefficient | Data | Cells | Mean | Worst |\n|---|---|--:|--:|--:|";
+impl<'a> Table<'a> {
+    fn new(
+        coefficients: &'a str,
+        processes: &'a str,
+        designs: &'a dyn Fn(&str) -> Vec<Design>,
+        sets: u64,
+    ) -> Self {
+        Self {
+            coefficients,
+            about: "",
+            options: Options::default(),
+            processes,
+            designs,
+            units: UNITS,
+            change: identity,
+            sets,
+        }
+    }
 
-pub fn others(sets: u64) -> Result<()> {
-    let raters = &[2, 3, 6];
-    let units = &[10, 30, 100];
-    let some = &[0.2, 0.5, 0.9];
-    let biased = |designs, bias: f64| across(designs, &[0.0, bias], |design, bias| design.bias = bias);
-    println!("{HEADER}");
-    let nominal = biased(grid("bin50 bin10 nom5", raters, some, &[0.0, 0.25]), 0.1);
-    let names = "cohen fleiss conger light gwet brennan-prediger pairwise-agreement percent-agreement";
-    rows(names, "bin50, bin10, nom5", &nominal, 0.0, units, sets)?;
-    let ordinal = biased(grid("ord5", raters, &RELIABILITIES, &[0.0, 0.25]), 0.3);
+    /// Returns the cells of each coefficient.
+    fn cells(&self, process: &str) -> Result<Vec<Vec<Cell>>> {
+        let options = Options { coefficient: naming(self.coefficients)?.coefficient, ..self.options.clone() };
+        let mut all = vec![Vec::new(); options.coefficient.len()];
+        for design in (self.designs)(process) {
+            let truths = truths(&design, &options)?;
+            for &units in self.units {
+                let cells =
+                    cells(&Design { units, ..design.clone() }, self.change, &options, &truths, self.sets)?;
+                for (of_coefficient, cell) in all.iter_mut().zip(cells) {
+                    of_coefficient.extend(cell);
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    /// Prints a row for each coefficient, with a column for each process.
+    fn print(&self) -> Result<()> {
+        let columns: Vec<_> =
+            self.processes.split(' ').map(|process| self.cells(process)).collect::<Result<_>>()?;
+        for (row, name) in self.coefficients.split(' ').enumerate() {
+            let summaries: Vec<String> = columns.iter().map(|column| summary(&column[row])).collect();
+            println!("| `{name}`{} | {} |", self.about, summaries.join(" | "));
+        }
+        Ok(())
+    }
+
+    fn print_with_header(&self) -> Result<()> {
+        print_header("Coefficient", self.processes.split(' '));
+        self.print()
+    }
+}
+
+fn biased(designs: Vec<Design>, bias: f64) -> Vec<Design> {
+    across(designs, &[0.0, bias], |design, bias| design.bias = bias)
+}
+
+pub fn labels(sets: u64) -> Result<()> {
+    let designs = |name: &str| biased(grid(name, RATERS, &[0.2, 0.5, 0.9], &[0.0, 0.25]), 0.1);
+    Table::new(KAPPAS, "bin50 bin10 nom5", &designs, sets).print_with_header()
+}
+
+pub fn grades(sets: u64) -> Result<()> {
     let weighted = ["cohen", "fleiss", "conger", "gwet", "brennan-prediger"]
         .map(|name| format!("{name}:linear {name}:quadratic"));
-    rows(&weighted.join(" "), "ord5", &ordinal, 0.0, units, sets)?;
-    rows("kendall-w", "ord5, gauss", &grid("ord5 gauss", raters, &RELIABILITIES, &[0.0]), 0.0, units, sets)?;
-    let gauss = grid("gauss", raters, &RELIABILITIES, &[0.0]);
-    rows("icc1 cronbach", "gauss", &gauss, 0.0, units, sets)?;
-    rows("ccc", "gauss", &biased(grid("gauss", &[2], &RELIABILITIES, &[0.0]), 0.3), 0.0, units, sets)?;
-    rows("icc2 icc3", "gauss, random raters", &gauss, RATER_SPREAD, units, sets)?;
-    let sparse = across(grid("gauss", &[20], &RELIABILITIES, &[0.0]), &[2, 4], |design, m| {
-        design.ratings_per_unit = Some(m)
-    });
-    let gappy = [grid("gauss", raters, &RELIABILITIES, &[0.25]), sparse].concat();
-    rows("icc1:reml", "gauss with gaps", &gappy, 0.0, units, sets)?;
-    rows("icc2:reml icc3:reml", "gauss with gaps, random raters", &gappy, RATER_SPREAD, units, sets)
+    let names = format!("alpha:interval {} kendall-w", weighted.join(" "));
+    let designs = |name: &str| {
+        let with_gaps =
+            across(grid(name, RATERS, RELIABILITIES, &[0.2]), &[0.1], |design, bias| design.bias = bias);
+        [grid(name, RATERS, RELIABILITIES, &[0.0]), with_gaps].concat()
+    };
+    Table::new(&names, "ord5 guess5 guess25 ceiling", &designs, sets).print_with_header()
+}
+
+pub fn scores(sets: u64) -> Result<()> {
+    const CONSISTENT: &str = "icc1:anova icc3:anova ccc kendall-w";
+    let complete = |name: &str| grid(name, RATERS, RELIABILITIES, &[0.0]);
+    let with_gaps = |name: &str| {
+        let sparse = across(grid(name, &[20], &[0.5, 0.9], &[0.0]), &[2, 4], |design, m| {
+            design.ratings_per_unit = Some(m)
+        });
+        [grid(name, &[3, 6], &[0.2, 0.5, 0.9], &[0.25]), sparse].concat()
+    };
+    // Raters who guess would differ in their accuracy, and not by an offset.
+    let unequal = |designs: Vec<Design>| {
+        across(designs, &[0.1, 0.4], |design, spread| {
+            design.rater_spread = if design.noise == Noise::Guesses { 0.0 } else { spread }
+        })
+    };
+    let table = Table::new(CONSISTENT, SCORES, &complete, sets);
+    table.print_with_header()?;
+    Table::new("icc2:anova", SCORES, &|name| unequal(complete(name)), sets).print()?;
+    Table::new("icc1:reml icc3:reml", SCORES, &with_gaps, sets / 2).print()?;
+    Table::new("icc2:reml", SCORES, &|name| unequal(with_gaps(name)), sets / 4).print()?;
+    let classic = Options { ci: vec![Ci::Classic], ..Options::default() };
+    Table {
+        about: ", classic",
+        options: classic.clone(),
+        ..Table::new("icc3:anova", SCORES, &complete, sets)
+    }
+    .print()?;
+    Table {
+        about: ", classic",
+        options: classic.clone(),
+        ..Table::new("icc2:anova", SCORES, &|name| unequal(complete(name)), sets)
+    }
+    .print()?;
+
+    let by_default = table.cells("gauss")?;
+    let by_classic = Table { options: classic, ..table }.cells("gauss")?;
+    println!("\nOn gauss, the default's width over the classic interval's:\n");
+    for ((name, default), classic) in CONSISTENT.split(' ').zip(&by_default).zip(&by_classic) {
+        println!("- `{name}` {:.2}", relative_width(default, classic));
+    }
+    Ok(())
+}
+
+pub fn raters(sets: u64) -> Result<()> {
+    const PROCESSES: &str = "bin50 nom5 ord5 gauss";
+    let designs = |name: &str| {
+        let base = process(name);
+        let unequal = match base.kind {
+            Kind::Categorical => Design { accuracy: Some(0.85), rater_spread: 0.08, ..base },
+            _ => Design { rater_spread: 0.3, ..base },
+        };
+        across(vec![unequal], &[3, 5, 10, 20, 100], |design, raters| {
+            design.raters = raters;
+            design.ratings_per_unit = (raters > 10).then_some(3);
+        })
+    };
+    let random = Options { rater_sampling: RaterSampling::Random, ..Options::default() };
+    let fixed =
+        Table { units: &[50, 500], about: ", fixed", ..Table::new("alpha", PROCESSES, &designs, sets) };
+    fixed.print_with_header()?;
+    let random = Table { about: ", random", options: random, ..fixed };
+    random.print()?;
+    Table { coefficients: "fleiss conger gwet", processes: "bin50 nom5 ord5", ..random }.print()
 }
 
 pub fn clusters(sets: u64) -> Result<()> {
-    let clustered = |processes, gaps| {
-        across(grid(processes, &[2, 4], &[0.5, 0.8], &[gaps]), &[3, 10], |design, size| {
-            design.cluster_size = size
-        })
+    let clustered = |name: &str, gaps: f64| {
+        across(grid(name, &[2, 4], &[0.5, 0.8], &[gaps]), &[3, 10], |design, size| design.cluster_size = size)
     };
+    let complete = |name: &str| clustered(name, 0.0);
+    let with_gaps = |name: &str| clustered(name, 0.25);
     let units = &[60, 150];
-    println!("{HEADER}");
-    rows("alpha", "bin10, nom5, ord5, gauss", &clustered("bin10 nom5 ord5 gauss", 0.25), 0.0, units, sets)?;
-    let names = "cohen fleiss conger light gwet brennan-prediger pairwise-agreement percent-agreement";
-    rows(names, "bin10, nom5", &clustered("bin10 nom5", 0.0), 0.0, units, sets)?;
-    rows("kendall-w cronbach ccc", "gauss", &clustered("gauss", 0.0), 0.0, units, sets)?;
-    rows("icc1 icc2 icc3", "gauss", &clustered("gauss", 0.0), 0.0, units, sets)?;
-    rows("icc2:reml", "gauss with gaps", &clustered("gauss", 0.25), 0.0, units, sets / 4)
+    Table { units, ..Table::new(&format!("alpha {KAPPAS}"), "bin10 nom5", &complete, sets) }
+        .print_with_header()?;
+    println!();
+    let of_scores = "alpha kendall-w ccc icc1:anova icc2:anova icc3:anova";
+    Table { units, ..Table::new(of_scores, "ord5 gauss t5", &complete, sets) }.print_with_header()?;
+    Table { units, ..Table::new("icc3:reml", "ord5 gauss t5", &with_gaps, sets / 2) }.print()
+}
+
+pub fn extremes(sets: u64) -> Result<()> {
+    /// Every twentieth unit keeps its sixty ratings, and the others two. Those few hold 61% of the ratings.
+    fn uneven(mut data: Dataset) -> Dataset {
+        let is_kept = |unit: usize, rater: u32| unit.is_multiple_of(20) || rater as usize / 2 == unit % 30;
+        let ratings = &mut data.variables[0].ratings;
+        *ratings = ratings.edited(|unit, rater, value| is_kept(unit, rater).then_some(value));
+        data
+    }
+    let many_raters = |name: &str| grid(name, &[60], RELIABILITIES, &[0.0]);
+    let complete = |name: &str| grid(name, RATERS, RELIABILITIES, &[0.0]);
+    let table = Table::new("alpha", "nom5 ord5 gauss", &many_raters, sets);
+    Table { about: ", uneven units", change: uneven, units: &[20, 60, 200, 600], ..table }
+        .print_with_header()?;
+    println!();
+    Table::new("alpha:interval icc3:anova", "lognorm", &complete, sets).print_with_header()
 }
 
 pub fn methods(sets: u64) -> Result<()> {
     let ci = [
         Ci::Auto,
+        Ci::Classic,
         Ci::Wald,
         Ci::Jackknife,
         Ci::Basic,
@@ -172,17 +240,17 @@ pub fn methods(sets: u64) -> Result<()> {
         Ci::Krippendorff,
     ];
     let options = Options { ci: ci.to_vec(), replicates: 399, ..naming("alpha")? };
+    let designs = PROCESSES.split(' ').flat_map(|name| grid(name, &[2, 6], &[0.5, 0.8], &[0.0])).collect();
     let mut all = vec![Vec::new(); ci.len()];
-    for design in across(grid(PROCESSES, &[2, 6], &[0.5, 0.8], &[0.0]), &[10, 30, 100], |design, units| {
-        design.units = units
-    }) {
-        let cells = cells(&design, 0.0, &options, &vec![design.reliability; ci.len()], sets)?;
-        all.iter_mut().zip(cells).for_each(|(all, cell)| all.extend(cell));
+    for design in across(designs, &[10, 30, 100], |design, units| design.units = units) {
+        let cells = cells(&design, identity, &options, &vec![design.reliability; ci.len()], sets)?;
+        for (of_method, cell) in all.iter_mut().zip(cells) {
+            of_method.extend(cell);
+        }
     }
-    println!("| `--ci` | Mean | Worst | Width |\n|---|--:|--:|--:|");
+    print_header("`--ci`", ["Coverage", "Width"]);
     for (ci, cells) in ci.iter().zip(&all) {
-        let (mean, worst) = summary(cells.iter());
-        println!("| `{ci}` | {mean:.1} | {worst:.1} | {:.2} |", relative_width(cells, &all[0]));
+        println!("| `{ci}` | {} | {:.2} |", summary(cells), relative_width(cells, &all[0]));
     }
     println!("\n{} cells of {sets} data sets, with {} replicates.", all[0].len(), options.replicates);
     Ok(())
