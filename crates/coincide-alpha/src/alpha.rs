@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use coincide_coincidence::{DeletedRater, DeletedRating, Patterns, Tallies};
+use coincide_coincidence::{DeletedRater, DeletedRating, Patterns, Tallies, Weighing};
 use coincide_inference::{
     Bounds, Coefficient, ConfidenceCurve, Method, PairSample, Parts, RaterVariance, Sample, Sampling,
     SamplingUnits, Statistic, Undefined, jackknife, weighted,
@@ -190,7 +190,7 @@ impl Coefficient for Alpha {
                 Some(Self::new(others, self.metric.clone()).ok()?.estimate().ok()? - estimate)
             })
         };
-        self.tallies.rater_variance(sampling, without_rating, without_rater)
+        self.tallies.rater_variance(sampling, Weighing::Ratings, without_rating, without_rater)
     }
 
     /// The built-in distances run from 0 to 1 once normalised, so their complements are agreements.

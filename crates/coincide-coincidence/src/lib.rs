@@ -17,6 +17,6 @@ pub use census::Census;
 pub use coincidences::{Coincidence, MATRIX_VALUES, TooLarge, ValuePairs};
 pub use cross_table::{CrossCell, CrossTable, Margin};
 pub use patterns::Patterns;
-pub use rater_jackknife::{DeletedRater, DeletedRating};
+pub use rater_jackknife::{DeletedRater, DeletedRating, Weighing};
 pub use rater_patterns::RaterPatterns;
 pub use tallies::Tallies;

@@ -12,6 +12,15 @@ const LIGHT_ONE_IN: f64 = 25.0;
 /// The most ratings times distinct values of their units: some seconds' work.
 const MOST_STEPS: usize = 4_000_000_000;
 
+/// What a coefficient counts alike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Weighing {
+    /// Each rating, as alpha does.
+    Ratings,
+    /// Each unit, as the kappas do.
+    Units,
+}
+
 /// One rating of a pairable unit.
 #[derive(Debug, Clone, Copy)]
 pub struct DeletedRating {
@@ -75,6 +84,7 @@ impl Tallies {
     pub fn rater_variance(
         &self,
         sampling: &Sampling,
+        weighing: Weighing,
         without_rating: impl Fn(DeletedRating) -> f64,
         without_rater: impl Fn(DeletedRater<'_>) -> Option<f64>,
     ) -> Result<RaterVariance, Undefined> {
@@ -99,10 +109,13 @@ impl Tallies {
             active.iter().map(shift).collect::<Option<_>>().ok_or(Undefined::TooFewRaters)?;
         let mean_shift = shifts.iter().sum::<f64>() / k;
         let effective_raters = ratings.powi(2) / sums.ratings.iter().map(|n| n * n).sum::<f64>();
+        // A unit that loses one of k ratings loses as much of its weight in alpha, which makes Vc smaller. With
+        // few raters, the interval needs that margin, so the kappas get the same.
+        let margin = if weighing == Weighing::Units { ((k - 1.0) / k).powi(2) } else { 1.0 };
         Ok(RaterVariance {
             between_raters: (k - 1.0) / k
                 * shifts.iter().map(|shift| (shift - mean_shift).powi(2)).sum::<f64>(),
-            by_chance: (k - 1.0) / k * (sums.squares - sums.squared_totals / k),
+            by_chance: margin * (k - 1.0) / k * (sums.squares - sums.squared_totals / k),
             df: effective_raters - 1.0,
         })
     }

@@ -153,6 +153,10 @@ pub enum Note {
         column: Option<String>,
         are_clustered: bool,
     },
+    TooFewForClusters {
+        column: String,
+        values: u64,
+    },
     ClusteredByKey {
         column: String,
     },
@@ -241,8 +245,10 @@ impl fmt::Display for Note {
             }
             Self::ClusteredByKey { column } => {
                 format!(
- "Took the units of each {} as one cluster, which widens the intervals. An empty name for the cluster column turns that off.", quoted(column))
+ "Took the units of each {} as one cluster. Giving the option \"cluster\" no value turns that off.", quoted(column))
             }
+            Self::TooFewForClusters { column, values } => format!(
+                "{} has only {values} values, so they are not taken as clusters. If they are a sample, as documents or persons are, give it as \"cluster\".", quoted(column)),
             Self::Anonymous => "The raters are anonymous.".into(),
             Self::Entries => "Each entry of a list is one rating.".into(),
             Self::ByPosition => "Paired the raters' rows by their position.".into(),

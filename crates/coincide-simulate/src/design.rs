@@ -85,7 +85,7 @@ pub struct Design {
     /// The share of the ratings at the top of the scale: in the top grade, or cut off if scores are normal.
     pub ceiling: Option<f64>,
     /// The share of the units that are hard: an error has nine times the variance there, or a miss nine
-    /// times the chance.
+    /// times the chance, up to that of a guess.
     pub hard_units: f64,
     /// The standard deviation between raters, who are drawn afresh for each study: of their offsets for
     /// scores, and else of their chance to give the true value.
@@ -202,7 +202,7 @@ impl Design {
         let ways = [self.prevalence.is_some(), self.categories.is_some(), !self.shares.is_empty()];
         let statements_of_shares = ways.into_iter().filter(|&is_given| is_given).count();
         let is_continuous = self.kind == Kind::Continuous;
-        let are_guessed_grades = self.noise == Noise::Guesses && !self.has_misses();
+        let are_guessed_grades = self.noise == Noise::Guesses && self.kind == Kind::Ordinal;
         if self.accuracy.is_some() && self.reliability.is_some() {
             Some(Conflict::AccuracyAndReliability)
         } else if self.noise == Noise::Outliers && self.reliability > Some(HIGHEST_WITH_OUTLIERS) {
@@ -215,6 +215,8 @@ impl Design {
             Some(Conflict::ContinuousCategories)
         } else if !is_continuous && self.noise != Noise::Normal && !are_guessed_grades {
             Some(Conflict::NoisyCategories)
+        } else if are_guessed_grades && self.accuracy.is_some() {
+            Some(Conflict::AccurateGuesses)
         } else if self.kind == Kind::Categorical && self.ceiling.is_some() {
             Some(Conflict::UnorderedCeiling)
         } else {

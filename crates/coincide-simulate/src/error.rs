@@ -42,8 +42,10 @@ pub enum Conflict {
     ContinuousAccuracy,
     #[error("continuous ratings have no categories")]
     ContinuousCategories,
-    #[error("only continuous ratings have a shape of noise, and grades without an accuracy can be guesses")]
+    #[error("only continuous ratings have this shape of noise")]
     NoisyCategories,
+    #[error("with an accuracy, a miss is no guess")]
+    AccurateGuesses,
     #[error("labels without an order have no ceiling")]
     UnorderedCeiling,
     #[error("a plan is for stated raters, and not for ones drawn afresh")]

@@ -242,7 +242,14 @@ impl Generator {
     fn difficulty(&self, rng: &mut ChaCha8Rng) -> f64 {
         let share = self.design.hard_units;
         let is_hard = share > 0.0 && rng.random::<f64>() < share;
-        (if is_hard { HARDNESS } else { 1.0 }) / (1.0 + share * (HARDNESS - 1.0))
+        // A unit cannot be harder than one on which every rater guesses.
+        let hardest = match self.model {
+            Model::Accurate(chance) => (1.0 - 1.0 / (self.cuts.len() as f64 + 1.0)) / (1.0 - chance),
+            Model::Copying(chance) | Model::Outliers { chance, .. } => 1.0 / (1.0 - chance),
+            Model::Latent { .. } => f64::INFINITY,
+        };
+        let hard = (HARDNESS / (1.0 + share * (HARDNESS - 1.0))).min(hardest.max(1.0));
+        if is_hard { hard } else { (1.0 - share * hard) / (1.0 - share) }
     }
 
     fn category(&self, score: f64) -> f64 {

@@ -114,6 +114,7 @@ fn remedy(conflict: Conflict) -> Message {
         Conflict::ContinuousAccuracy => message!("give ", ["reliability"]),
         Conflict::ContinuousCategories => message!("use ", ["kind", "ordinal"], " for grades"),
         Conflict::NoisyCategories => message!("add ", ["kind", "continuous"]),
+        Conflict::AccurateGuesses => message!("give ", ["reliability"], " in place of ", ["accuracy"]),
         Conflict::UnorderedCeiling => message!("add ", ["kind", "ordinal"], ", or give ", ["shares"]),
         Conflict::PlanWithRaterSpread => message!("give ", ["bias"], " in place of ", ["rater-spread"]),
         Conflict::NoGoal => message!("give ", ["width"], ", such as 0.2, or ", ["above"], ", such as 0.667"),

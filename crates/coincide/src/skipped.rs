@@ -34,7 +34,10 @@ impl Skipped {
             }
             Objection::NoReml => "data with gaps need the feature \"reml\", which this build lacks".into(),
             Objection::FewUnits { used, pairable } => {
-                format!("every rater rated only {used} of {}", words::count(pairable, "pairable unit"))
+                format!(
+                    "only {used} of {} had a rating from every rater",
+                    words::count(pairable, "pairable unit")
+                )
             }
             Objection::Undefined(why) => words::reason(why),
         };

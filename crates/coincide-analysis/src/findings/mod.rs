@@ -10,7 +10,7 @@ mod search;
 mod spelling;
 
 use coincide_inference::tails::f_upper;
-use coincide_inference::{Interval, RaterSampling, Sides, Undefined};
+use coincide_inference::{Interval, RaterSampling, Sides, Undefined, weighted};
 
 use crate::description::Description;
 use crate::estimate::Estimate;
@@ -59,7 +59,7 @@ pub(crate) fn all(
     if has_no_variation(data, rows) {
         return vec![Finding::NoVariation];
     }
-    let mut findings = Vec::from_iter(dominant_category(data, rows));
+    let mut findings = Vec::from_iter(dominant_category(fits, rows));
     findings.extend(habits);
     findings.extend(agreement_below_consistency(fits, rows));
     if let Some(headline) = headline
@@ -86,19 +86,22 @@ fn has_no_variation(data: &Description, rows: &[Estimate]) -> bool {
     data.pairable_units > 0 && (has_one_value || rows.iter().any(by_alpha))
 }
 
-fn dominant_category(data: &Description, rows: &[Estimate]) -> Option<Finding> {
-    let (category, ratings) = data.categories.iter().max_by_key(|(_, ratings)| ratings)?;
-    let share = *ratings as f64 / data.ratings as f64;
-    if data.pairable_units == 0 || share < DOMINANT_SHARE {
+/// Single ratings are left out, as alpha leaves them out.
+fn dominant_category(fits: &Fits<'_>, rows: &[Estimate]) -> Option<Finding> {
+    if fits.is_continuous() {
         return None;
     }
+    let patterns = fits.tallies.patterns();
+    let marginals = patterns.marginals(weighted(&patterns.frequencies_where(|size| size > 1)));
+    let all: f64 = marginals.iter().sum();
+    let value = marginals.iter().position(|&ratings| ratings > 0.0 && ratings / all >= DOMINANT_SHARE)?;
     let unweighted =
         rows.iter().find(|row| matches!(row.variant, Some(Variant::Nominal | Variant::Unweighted)));
     let parts = unweighted.map(|row| row.parts).unwrap_or_default();
     Some(Finding::DominantCategory {
-        category: category.clone(),
-        share,
-        other_ratings: data.ratings - ratings,
+        category: fits.ratings().scale().label(value).into(),
+        share: marginals[value] / all,
+        other_ratings: (all - marginals[value]) as u64,
         parts,
     })
 }

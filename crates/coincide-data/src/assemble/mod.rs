@@ -66,9 +66,8 @@ pub(crate) fn assemble(
     }
 
     let units = Bins::of(sheet.table.keys(&sheet.unit_key()));
-    let by_key = clusters::default_column(&sheet.table, &sheet.mapping, options, &units);
+    let by_key = clusters::default_column(&sheet.table, &sheet.mapping, options, &units, notes);
     if let Some(column) = by_key {
-        notes.push(Note::ClusteredByKey { column: sheet.table.name(column) });
         reading.cluster_column = Some(sheet.table.name(column));
         sheet.mapping.cluster = by_key;
     }

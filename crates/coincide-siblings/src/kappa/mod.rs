@@ -14,7 +14,7 @@ mod weights;
 
 use std::sync::Arc;
 
-use coincide_coincidence::{CrossTable, DeletedRater, Tallies};
+use coincide_coincidence::{CrossTable, DeletedRater, Tallies, Weighing};
 use coincide_inference::smoothed::{PseudoUnit, SmoothedJackknife};
 use coincide_inference::{
     Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Parts, RaterVariance, Sample,
@@ -323,7 +323,7 @@ impl Coefficient for Kappa {
                 Some(Self::new(others.into(), *kind, weights.clone()).ok()?.estimate().ok()? - estimate)
             })
         };
-        tallies.rater_variance(sampling, without_rating, without_rater)
+        tallies.rater_variance(sampling, Weighing::Units, without_rating, without_rater)
     }
 
     fn classic_method(&self) -> Method {

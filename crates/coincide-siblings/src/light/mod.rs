@@ -5,7 +5,7 @@ mod pairs;
 
 use std::sync::Arc;
 
-use coincide_coincidence::{DeletedRater, DeletedRating, RaterPatterns, Tallies};
+use coincide_coincidence::{DeletedRater, DeletedRating, RaterPatterns, Tallies, Weighing};
 use coincide_inference::smoothed::SmoothedJackknife;
 use coincide_inference::{
     Bounds, Coefficient, ConfidenceCurve, Method, RaterVariance, Sample, Sampling, SamplingUnits, Statistic,
@@ -174,7 +174,7 @@ impl Coefficient for Light {
         };
         let without_rater =
             |deleted: DeletedRater<'_>| Some(of_others(deleted.rater).kappa().ok()? - estimate);
-        tallies.rater_variance(sampling, without_rating, without_rater)
+        tallies.rater_variance(sampling, Weighing::Units, without_rating, without_rater)
     }
 
     fn confidence_curve(

@@ -3,7 +3,7 @@
 use coincide_analysis::estimate::Estimate;
 
 use crate::output::columns::columns;
-use crate::words::{self, fixed, grouped};
+use crate::words::{self, fixed};
 
 columns!(&'a Estimate, |row| row {
     variable,
@@ -39,11 +39,6 @@ pub(crate) fn value(row: &Estimate) -> String {
 
 pub(crate) fn limits(row: &Estimate) -> String {
     if row.interval_undefined.is_some() { "none".into() } else { words::limits(row.lower, row.upper, fixed) }
-}
-
-/// Writes `8 of 12`: the units that a row used, of those with a rating.
-pub(crate) fn units_of_all(row: &Estimate) -> String {
-    format!("{} of {}", grouped(row.units), grouped(row.units + row.left_out))
 }
 
 pub(crate) fn method(row: &Estimate) -> String {

@@ -2,7 +2,7 @@
 
 use coincide_analysis::estimate::Estimate;
 use coincide_analysis::thresholds::{RELIABLE, TENTATIVE};
-use coincide_analysis::{CoefficientName, Variant};
+use coincide_analysis::{CoefficientName, Family, Variant};
 use coincide_inference::{Method, RaterSampling};
 use coincide_siblings::Measure;
 
@@ -13,6 +13,9 @@ use crate::words::{self, count, distinct, gathered, grouped, joined, percent};
 
 /// A coefficient that moves by this much would be reported otherwise.
 const NOTICEABLE: f64 = 0.01;
+
+pub(crate) const UNSEEN_ERRORS: &str = "the lower limit allows for rare gross errors, which so few units can fail \
+    to show. More units raise it. The classic interval rests only on the errors seen.";
 
 /// Says what the rows' bootstraps showed.
 pub(crate) fn resamplings<'a>(rows: impl Iterator<Item = &'a Estimate>) -> Vec<String> {
@@ -52,8 +55,30 @@ pub(crate) fn caveats<'a>(rows: impl Iterator<Item = &'a Estimate> + Clone) -> V
     for (units, names) in gathered(incomplete.map(|row| (row.left_out, group_title(row.coefficient)))) {
         notes.push(format!("{} left out {} with too few ratings.", joined(names), count(units, "unit")));
     }
+    let allowing = distinct(
+        rows.clone().filter(|row| is_set_by_unseen_errors(row)).map(|row| group_title(row.coefficient)),
+    );
+    if !allowing.is_empty() {
+        notes.push(format!("{}: {UNSEEN_ERRORS}", joined(allowing)));
+    }
     notes.extend(single_ratings(rows));
     notes
+}
+
+/// Tells whether a default interval's lower limit follows from the errors that the sample may lack, and not
+/// from those that it shows.
+pub(crate) fn is_set_by_unseen_errors(row: &Estimate) -> bool {
+    /// The errors shown put the limit within about half as many standard errors.
+    const FAR: f64 = 8.0;
+    let (Some(estimate), Some(lower), Some(se)) = (row.estimate, row.lower, row.se) else { return false };
+    let is_default =
+        matches!(row.interval, Some(Method::SmoothedJackknife | Method::Mover | Method::WidenedZ));
+    let is_of_units =
+        row.rater_sampling == Some(RaterSampling::Fixed) && row.coefficient.family() != Family::Raw;
+    is_default
+        && is_of_units
+        && estimate > RELIABLE
+        && (FAR * se..1.0 + estimate).contains(&(estimate - lower))
 }
 
 /// Gives the kappas that the units with one rating move, as they are without those.
@@ -88,7 +113,7 @@ pub(crate) fn conventions<'a>(
             options.tolerance
         ));
     }
-    if options.rater_sampling == RaterSampling::Random {
+    if options.rater_sampling == RaterSampling::Random && any(|row| row.upper.is_some()) {
         notes.push("The intervals speak of other raters like these, and of other units.".into());
     }
     if any(|row| row.interval == Some(Method::Krippendorff)) {

@@ -3,6 +3,7 @@
 use coincide_analysis::estimate::Estimate;
 use coincide_analysis::{CoefficientName, Family};
 
+use super::basis::Basis;
 use super::chapter::Chapter;
 use super::figures;
 use super::page::Page;
@@ -83,10 +84,11 @@ fn table<const N: usize>(
 ) {
     let interval = page.options.interval_heading();
     let has_methods = page.options.ci.len() > 1;
-    let has_left_out = rows.iter().any(|row| row.left_out > 0);
+    let data = page.data;
+    let has_left_out = rows.iter().any(|row| Basis::of(row, data).is_partial());
     let row = |&row: &&Estimate| {
         let method = if has_methods { cells::method(row) } else { String::new() };
-        let units = if has_left_out { cells::units_of_all(row) } else { String::new() };
+        let units = if has_left_out { Basis::of(row, data).to_string() } else { String::new() };
         [&[label(row.choice()), cells::value(row), cells::limits(row), method, units][..], &further(row)]
             .concat()
     };
@@ -104,12 +106,13 @@ fn once<'a>(rows: &[&'a Estimate]) -> Vec<&'a Estimate> {
 }
 
 fn raw_agreement(page: &mut Page<'_>, rows: &[&Estimate]) {
+    let data = page.data;
     let share = |row: &Estimate| {
         let share = row.estimate.map(percent).unwrap_or_default();
         let limits = words::limits(row.lower, row.upper, percent);
         let limits = if limits.is_empty() { limits } else { format!(" ({limits})") };
-        let units =
-            if row.left_out > 0 { format!(", on {} units", cells::units_of_all(row)) } else { String::new() };
+        let basis = Basis::of(row, data);
+        let units = if basis.is_partial() { format!(", on {basis} units") } else { String::new() };
         format!("{} is {share}{limits}{units}: {}.", label(row.choice()), assumes(row))
     };
     page.document.list(once(rows).into_iter().map(share));

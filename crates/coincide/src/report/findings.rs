@@ -15,7 +15,7 @@ keywords! {
     FindingKind {
         /// Every pairable rating has the same value.
         NoVariation,
-        /// One category holds at least 80% of the ratings.
+        /// One category holds at least 80% of the pairable ratings.
         DominantCategory,
         /// A rater uses labels that nobody else does, and none that another does.
         SeparateLabels,
@@ -125,7 +125,7 @@ fn dominant(category: &str, share: f64, other_ratings: u64, parts: Parts) -> Str
         )
     });
     format!(
-        "Dominant category: \"{category}\" holds {} of the ratings.{} Alpha and kappa therefore rest on the \
+        "Dominant category: \"{category}\" holds {} of the pairable ratings.{} Alpha and kappa therefore rest on the \
         {} of other values, and can be low while raw agreement and AC1 are high. Add units that are likely \
         to show the rarer values.",
         percent(share),

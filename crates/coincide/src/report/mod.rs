@@ -1,5 +1,6 @@
 //! The report: the answer first, then every coefficient that fits and why they differ.
 
+mod basis;
 mod chapter;
 mod families;
 mod figures;

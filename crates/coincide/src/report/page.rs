@@ -7,11 +7,13 @@ use coincide_analysis::headline::{Counterpart, Verdict};
 use coincide_inference::RaterSampling;
 use coincide_render::Document;
 
+use super::basis::Basis;
 use super::chapter::Chapter;
 use super::figures;
 use super::headline::{Headline, judgement};
 use crate::alpha::matrix::heat_map;
 use crate::diagnose::sections::Sections;
+use crate::estimate::notes::{UNSEEN_ERRORS, is_set_by_unseen_errors};
 use crate::estimate::{cells, plots};
 use crate::input::{UNNAMED_VARIABLE, design_of, place_of, scale_of};
 use crate::options::Options;
@@ -65,6 +67,9 @@ impl Page<'_> {
     fn headline(&mut self, headline: &Headline) {
         let row = &headline.estimate;
         self.document.lead(self.statement(row, headline.verdict));
+        if is_set_by_unseen_errors(row) {
+            self.document.paragraph(format!("Why so wide: {UNSEEN_ERRORS}"));
+        }
         for counterpart in &headline.counterparts {
             self.document.paragraph(self.counterpart(counterpart, row));
         }
@@ -82,8 +87,9 @@ impl Page<'_> {
         if row.upper.is_some() {
             statement += &format!(" ({} {})", self.options.interval_name(), cells::limits(row));
         }
-        if row.left_out * MUCH_LEFT_OUT > row.units {
-            statement += &format!(", on {} units", cells::units_of_all(row));
+        let basis = Basis::of(row, self.data);
+        if basis.rated - basis.used > basis.used / MUCH_LEFT_OUT {
+            statement += &format!(", on {basis} units");
         }
         format!("{statement}. {}", judgement(row, verdict))
     }

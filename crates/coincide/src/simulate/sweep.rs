@@ -1,6 +1,7 @@
 //! The mean, spread, bias and coverage of coefficients over many simulated studies.
 
 use coincide_analysis::Choice;
+use coincide_inference::RaterSampling;
 use coincide_render::{Document, Plot, Series, Sheet};
 use coincide_simulate::{Behaviour, Design, Parameter, Sweep};
 use schemars::JsonSchema;
@@ -151,6 +152,11 @@ impl Analysis for Swept {
             self.settings.seed,
             self.settings.interval_name(),
         );
-        vec![format!("The design: {}", describe(&self.design, self.parameter)), studies]
+        let mut notes = vec![format!("The design: {}", describe(&self.design, self.parameter)), studies];
+        let draws_raters = self.design.rater_spread > 0.0 || self.parameter == Some(Parameter::RaterSpread);
+        if draws_raters && self.settings.rater_sampling == RaterSampling::Fixed {
+            notes.push("The population is that of all such raters, so an interval covers it only if it takes the raters as random.".into());
+        }
+        notes
     }
 }

@@ -27,7 +27,7 @@ pub(crate) fn reason(undefined: Undefined) -> String {
     let remedy = match undefined {
         Undefined::NeedsOrder | Undefined::NeedsNumbers => " (declared categories give labels an order)",
         Undefined::NeedsSets => " (a separator splits a cell into labels)",
-        Undefined::Clustered => " (an empty name for the cluster column sets them aside)",
+        Undefined::Clustered => " (giving the option \"cluster\" no value sets them aside)",
         _ => "",
     };
     format!("{undefined}{remedy}")

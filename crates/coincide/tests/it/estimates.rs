@@ -240,7 +240,7 @@ fn a_composite_unit_is_clustered_by_its_first_key_with_ten_values_that_repeat() 
                 unit % tasks,
                 unit % 2,
                 person % 3,
-                (person + usize::from(person % 4 == 0)) % 3
+                (person + usize::from(person.is_multiple_of(4))) % 3
             )
         };
         format!("task,person,wave,rater1,rater2\n{}", (0..persons * tasks).map(row).collect::<String>())
@@ -258,6 +258,9 @@ fn a_composite_unit_is_clustered_by_its_first_key_with_ten_values_that_repeat() 
             .notes
             .iter()
             .any(|note| note.to_string().contains("each \"person\" as one cluster"))
+    );
+    assert!(
+        by_default.reading.notes.iter().any(|note| note.to_string().contains("\"task\" has only 4 values"))
     );
     assert_eq!(lower(&by_default), lower(&with(&text, "cluster = 'person'")));
     let turned_off = with(&text, "cluster = ''");

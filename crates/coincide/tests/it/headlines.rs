@@ -96,7 +96,9 @@ fn a_figure_from_some_of_the_units_says_so_or_is_left_out() {
     let few = prose(&with_complete(2), &Options::default());
     assert!(!few.contains("Percent agreement is") && !few.contains("Rankings"), "{few}");
     assert!(
-        few.contains("every rater rated only 2 of 40 pairable units: Percent agreement and Kendall's W"),
+        few.contains(
+            "only 2 of 40 pairable units had a rating from every rater: Percent agreement and Kendall's W"
+        ),
         "{few}"
     );
     let some = prose(&with_complete(15), &Options::default());
@@ -105,4 +107,35 @@ fn a_figure_from_some_of_the_units_says_so_or_is_left_out() {
         prose(&with_complete(2), &naming("percent-agreement"))
             .contains("on 2 of 40 units. Krippendorff's thresholds")
     );
+}
+
+#[test]
+fn a_subsample_is_what_the_kappas_and_the_findings_rest_on() {
+    let text = format!(
+        "main,second\n{}{}{}{}",
+        "x,x\n".repeat(20),
+        "y,y\n".repeat(16),
+        "x,y\n".repeat(4),
+        "x,\n".repeat(360)
+    );
+    let report = prose(&read(&text, "layout = 'wide'"), &Options::default());
+    assert!(
+        !report.contains("400 of 400") && report.contains("40 of 400") && !report.contains("Dominant"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_limit_that_follows_from_unseen_errors_is_explained() {
+    let scores = |reliability| {
+        simulated(
+            &Design { units: 20, reliability: Some(reliability), ..Design::at_level(Level::Interval) },
+            1,
+        )
+    };
+    assert!(
+        prose(&scores(0.999), &Options::default())
+            .contains("Why so wide: the lower limit allows for rare gross")
+    );
+    assert!(!prose(&scores(0.85), &Options::default()).contains("gross errors"));
 }

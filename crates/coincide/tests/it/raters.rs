@@ -72,6 +72,9 @@ fn the_variance_over_raters_follows_its_definition() {
     for (design, name, tolerance) in studies {
         let data = simulated(design, 2);
         let [between, by_chance] = literal(&data.variables[0].ratings, name, design.cluster_size as usize);
+        let k = f64::from(design.raters);
+        let by_chance =
+            if name.starts_with("alpha") { by_chance } else { by_chance * ((k - 1.0) / k).powi(2) };
         let se = |options| estimate(&data, &options).unwrap().rows[0].se.unwrap();
         let added = se(random(name)).powi(2) - se(naming(name)).powi(2);
         assert!(between > by_chance, "{name}");

@@ -94,3 +94,14 @@ fn a_plan_keeps_the_pilots_offsets_and_refuses_what_they_rule_out() {
     };
     assert_eq!(averaged(Basis::PilotWithRaters(&pilot, 5)), averaged(Basis::Pilot(&pilot)));
 }
+
+#[test]
+fn hard_units_are_at_worst_guessed() {
+    let design = Design { units: 50_000, accuracy: Some(0.6), hard_units: 0.2, ..Design::default() };
+    // A fifth have an accuracy of one half, and the rest 0.625.
+    close(
+        estimate(&simulated(&design, 1), &naming("alpha")).unwrap().rows[0].estimate,
+        0.8 * 0.25 * 0.25,
+        0.01,
+    );
+}

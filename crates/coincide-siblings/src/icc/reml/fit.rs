@@ -19,7 +19,7 @@ const TRACE_OF_ERROR: f64 = 1e-8;
 const RATERS_FOR_THREADS: usize = 64;
 /// With nearly as many raters as repeated ratings, the count of the residual's degrees of freedom is near
 /// zero or below. Random raters do not use up a whole one each, so it keeps this share of those within
-/// units. The share is a choice, and the coverage in `docs/intervals.md` is measured with it.
+/// units. The share is a choice, and the coverage in `docs/coverage.md` is measured with it.
 const LEAST_RESIDUAL_SHARE: f64 = 0.25;
 
 /// The sizes of a design, as averages.
