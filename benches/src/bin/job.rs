@@ -25,7 +25,7 @@ fn six_iccs(ratings: &Ratings) -> Result<f64> {
     {
         std::hint::black_box((
             anova.icc(form).estimate()?,
-            anova.icc(form).interval(Confidence::default(), None)?,
+            anova.icc(form).classic_interval(Confidence::default())?,
         ));
     }
     Ok(anova.icc(IccForm::ICC2).estimate()?)

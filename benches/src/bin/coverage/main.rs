@@ -1,4 +1,4 @@
-//! The simulation studies behind `docs/intervals.md` and `docs/comparing.md`. They print Markdown.
+//! The simulation studies behind `docs/coverage.md`. They print Markdown.
 #![allow(clippy::print_stdout, reason = "this is a command")]
 
 mod cell;
