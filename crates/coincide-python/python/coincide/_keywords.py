@@ -59,7 +59,8 @@ class Reading(TypedDict, total=False):
     where: str | Sequence[str] | Mapping[Any, Any]
     #: Gives one result for each value of this column.
     by: Name
-    #: The column of units that were sampled together, such as one person's or one document's.
+    #: The column of units that were sampled together, such as one person's or one document's. By default it is
+    #: the first of several unit columns that has ten values and repeats. Empty, it turns that off.
     cluster: Name
     #: The number of header rows. With 0, columns are named 1, 2, 3; with 2, variables stand above raters.
     header_rows: int
@@ -96,6 +97,8 @@ class Estimating(TypedDict, total=False):
     confidence: float
     #: Which limits to estimate; by default both.
     sides: Literal["two-sided", "lower", "upper"]
+    #: Whether intervals speak of these raters, the default, or of others like them.
+    rater_sampling: Literal["fixed", "random"]
     #: The number of bootstrap replicates; by default 999.
     replicates: int
     #: The seed of all random numbers; by default 1.
@@ -179,7 +182,8 @@ class SimulateOptions(Estimating, total=False):
     prevalence: float
     #: How often a rater gives the true category. A miss is any other, or if ordinal a neighbour.
     accuracy: float
-    #: The population's alpha before any bias, in place of accuracy; by default 0.8.
+    #: The population's alpha before any bias, spread, ceiling or hard unit, in place of accuracy; by default
+    #: 0.8.
     reliability: float
     #: How far the raters lean, evenly from -bias to bias. For scores it is in standard deviations. For
     #: categories it is the chance of giving the first, or the last, without looking.
@@ -189,10 +193,18 @@ class SimulateOptions(Estimating, total=False):
     #: The units in each cluster. A unit has its cluster's true value half of the time, and a rater makes the
     #: cluster's error as often.
     cluster_size: int
-    #: The shape of continuous ratings; by default normal.
-    noise: Literal["normal", "heavy", "lognormal", "outliers"]
-    #: Varies units, raters, ratings-per-unit, categories, prevalence, accuracy, reliability, bias, gaps or
-    #: cluster-size.
+    #: The shape of continuous ratings; by default normal. Grades can have guesses.
+    noise: Literal["normal", "heavy", "lognormal", "outliers", "skewed", "guesses"]
+    #: The share of the ratings at the top of the scale: in the top grade, or cut off if scores are normal.
+    ceiling: float
+    #: The share of the units that are hard: an error has nine times the variance there, or a miss nine times
+    #: the chance, up to that of a guess.
+    hard_units: float
+    #: The standard deviation between raters, who are drawn afresh for each study: of their offsets for scores,
+    #: and else of their chance to give the true value.
+    rater_spread: float
+    #: Varies units, raters, ratings-per-unit, categories, prevalence, accuracy, reliability, bias, gaps,
+    #: cluster-size, ceiling, hard-units or rater-spread.
     sweep: str | Sequence[str] | Mapping[Any, Any]
     #: The studies to simulate at each value; by default 1,000.
     repeats: int
@@ -221,7 +233,8 @@ class PlanOptions(Reading, Estimating, total=False):
     prevalence: float
     #: How often a rater gives the true category. A miss is any other, or if ordinal a neighbour.
     accuracy: float
-    #: The population's alpha before any bias, in place of accuracy; by default 0.8.
+    #: The population's alpha before any bias, spread, ceiling or hard unit, in place of accuracy; by default
+    #: 0.8.
     reliability: float
     #: How far the raters lean, evenly from -bias to bias. For scores it is in standard deviations. For
     #: categories it is the chance of giving the first, or the last, without looking.
@@ -231,5 +244,13 @@ class PlanOptions(Reading, Estimating, total=False):
     #: The units in each cluster. A unit has its cluster's true value half of the time, and a rater makes the
     #: cluster's error as often.
     cluster_size: int
-    #: The shape of continuous ratings; by default normal.
-    noise: Literal["normal", "heavy", "lognormal", "outliers"]
+    #: The shape of continuous ratings; by default normal. Grades can have guesses.
+    noise: Literal["normal", "heavy", "lognormal", "outliers", "skewed", "guesses"]
+    #: The share of the ratings at the top of the scale: in the top grade, or cut off if scores are normal.
+    ceiling: float
+    #: The share of the units that are hard: an error has nine times the variance there, or a miss nine times
+    #: the chance, up to that of a guess.
+    hard_units: float
+    #: The standard deviation between raters, who are drawn afresh for each study: of their offsets for scores,
+    #: and else of their chance to give the true value.
+    rater_spread: float
