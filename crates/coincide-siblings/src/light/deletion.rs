@@ -2,7 +2,7 @@
 
 use coincide_coincidence::RaterPatterns;
 
-use super::pairs::{Pair, Place, Row, Sums};
+use super::pairs::{Cell, Pair, Place, Row, Sums};
 
 /// What the sums gain when one pair of raters loses one unit.
 pub(super) struct Loss {
@@ -20,26 +20,26 @@ pub(super) fn visit_losses(
     frequencies: &[u64],
     mut visit: impl FnMut(Loss),
 ) {
-    let mut whole = vec![Sums::default(); places.len()];
+    let categories = patterns.ratings().scale().len();
+    // For each rater and category, beside one category of the first's. A cell's units all lose the same.
+    let mut changes = vec![Sums::default(); places.len() * categories];
     Row::visit_each(patterns, places, frequencies, |row| {
-        for &second in &row.seconds {
-            whole[second] = Sums::of(row.pairs[second]);
-        }
+        let mut cells = row.cells.iter().peekable();
         for &place in places[row.first].iter().filter(|place| frequencies[place.pattern as usize] > 0) {
-            let unit = patterns.unit(place.pattern as usize);
-            let a = unit.values[place.index as usize] as usize;
-            for later in place.index as usize + 1..unit.values.len() {
-                let second = unit.raters[later] as usize;
-                let mut change = Sums::of(without(row, second, a, unit.values[later] as usize));
-                change.add(whole[second], -1.0);
-                visit(Loss { place, later, change });
+            while let Some(&cell) = cells.next_if(|cell| cell.a == place.category as usize) {
+                let mut change = Sums::of(without(row, cell));
+                change.add(Sums::of(row.pairs[cell.second]), -1.0);
+                changes[cell.second * categories + cell.b] = change;
+            }
+            for (later, (second, b)) in (place.index as usize + 1..).zip(place.later(patterns)) {
+                visit(Loss { place, later, change: changes[second * categories + b] });
             }
         }
     });
 }
 
-/// Returns a pair without a unit to which they gave a and b.
-fn without(row: &Row, second: usize, a: usize, b: usize) -> Pair {
+/// Returns a pair without one unit of a cell.
+fn without(row: &Row, Cell { second, a, b }: Cell) -> Pair {
     let pair = row.pairs[second];
     let differs = f64::from(a != b);
     // Each of the two ratings was paired with all of the other rater's, and so with each other twice.

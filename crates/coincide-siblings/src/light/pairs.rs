@@ -73,15 +73,31 @@ pub(super) struct Place {
     pub pattern: u32,
     /// Its index among the pattern's ratings.
     pub index: u32,
+    pub category: u32,
 }
 
-/// Lists each rater's ratings in the patterns that occur.
+impl Place {
+    /// Returns the ratings that follow this one in its pattern, each as its rater and category.
+    pub fn later(self, patterns: &RaterPatterns) -> impl Iterator<Item = (usize, usize)> {
+        let unit = patterns.unit(self.pattern as usize);
+        let start = self.index as usize + 1;
+        let ratings = unit.raters[start..].iter().zip(&unit.values[start..]);
+        ratings.map(|(&rater, &category)| (rater as usize, category as usize))
+    }
+}
+
+/// Lists each rater's ratings in the patterns that occur, by category. A pattern's last rating starts no pair.
 pub(super) fn places(patterns: &RaterPatterns, frequencies: &[u64]) -> Vec<Vec<Place>> {
     let mut places = vec![Vec::new(); patterns.ratings().rater_count()];
     for (pattern, _) in weighted(frequencies) {
-        for (index, &rater) in (0..).zip(patterns.unit(pattern).raters) {
-            places[rater as usize].push(Place { pattern: pattern as u32, index });
+        let unit = patterns.unit(pattern);
+        for index in 0..unit.values.len() - 1 {
+            let place = Place { pattern: pattern as u32, index: index as u32, category: unit.values[index] };
+            places[unit.raters[index] as usize].push(place);
         }
+    }
+    for own in &mut places {
+        own.sort_by_key(|place| place.category);
     }
     places
 }
@@ -94,9 +110,21 @@ pub(super) struct Row {
     pub seconds: Vec<usize>,
     /// For each rater.
     pub pairs: Vec<Pair>,
+    /// The cells of their cross-tables that are not empty, in the order of the first's categories.
+    pub cells: Vec<Cell>,
     categories: usize,
     /// For each rater and category.
     margins: Vec<Margin>,
+    /// For each rater and category: the counts so far beside one category of the first's.
+    counts: Vec<u64>,
+}
+
+/// The units to which the first rater gave a, and a second gave b.
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub second: usize,
+    pub a: usize,
+    pub b: usize,
 }
 
 /// How often each of two raters gave one category to a unit that they share.
@@ -119,13 +147,19 @@ impl Row {
             first: 0,
             seconds: Vec::new(),
             pairs: vec![Pair::default(); places.len()],
+            cells: Vec::new(),
             categories,
             margins: vec![Margin::default(); places.len() * categories],
+            counts: vec![0; places.len() * categories],
         };
         for (first, own) in places.iter().enumerate() {
             row.first = first;
-            row.count(patterns, own, frequencies);
+            for of_category in own.chunk_by(|one, next| one.category == next.category) {
+                row.count(patterns, of_category, frequencies);
+            }
+            row.pair_margins();
             visit(&row);
+            row.cells.clear();
             for second in row.seconds.drain(..) {
                 row.pairs[second] = Pair::default();
                 row.margins[second * categories..][..categories].fill(Margin::default());
@@ -137,27 +171,39 @@ impl Row {
         &self.margins[second * self.categories..][..self.categories]
     }
 
-    fn count(&mut self, patterns: &RaterPatterns, own: &[Place], frequencies: &[u64]) {
-        for place in own {
-            let frequency = frequencies[place.pattern as usize] as f64;
-            if frequency == 0.0 {
+    /// Counts the first rater's ratings of one category with those of the later raters.
+    fn count(&mut self, patterns: &RaterPatterns, of_category: &[Place], frequencies: &[u64]) {
+        let Self { seconds, pairs, cells, categories, margins, counts, .. } = self;
+        let categories = *categories;
+        let counts = counts.as_mut_slice();
+        let known_cells = cells.len();
+        for place in of_category {
+            let frequency = frequencies[place.pattern as usize];
+            if frequency == 0 {
                 continue;
             }
-            let unit = patterns.unit(place.pattern as usize);
-            let a = unit.values[place.index as usize] as usize;
-            for later in place.index as usize + 1..unit.values.len() {
-                let second = unit.raters[later] as usize;
-                let b = unit.values[later] as usize;
-                let pair = &mut self.pairs[second];
-                if pair.shared == 0.0 {
-                    self.seconds.push(second);
+            for (second, b) in place.later(patterns) {
+                let count = &mut counts[second * categories + b];
+                if *count == 0 {
+                    cells.push(Cell { second, a: place.category as usize, b });
                 }
-                pair.shared += frequency;
-                pair.differing += frequency * f64::from(a != b);
-                self.margins[second * self.categories + a].by_first += frequency;
-                self.margins[second * self.categories + b].by_second += frequency;
+                *count += frequency;
             }
         }
+        for &Cell { second, a, b } in &cells[known_cells..] {
+            let count = std::mem::take(&mut counts[second * categories + b]) as f64;
+            let pair = &mut pairs[second];
+            if pair.shared == 0.0 {
+                seconds.push(second);
+            }
+            pair.shared += count;
+            pair.differing += count * f64::from(a != b);
+            margins[second * categories + a].by_first += count;
+            margins[second * categories + b].by_second += count;
+        }
+    }
+
+    fn pair_margins(&mut self) {
         for &second in &self.seconds {
             let n = self.pairs[second].shared;
             self.pairs[second].differing_by_chance =
