@@ -2,58 +2,67 @@
 //!
 //! They depend on the ratings alone, and not on the order of the rows or the names of the units.
 
-use std::collections::BTreeMap;
+use std::num::Wrapping;
 
 use coincide_bootstrap::stream;
 use coincide_data::Ratings;
 use coincide_inference::Sampling;
 use rand::seq::SliceRandom;
+use rayon::slice::ParallelSliceMut;
+use twox_hash::XxHash64;
 
 use crate::Fits;
 
 const GROUPS: u32 = 40;
 
-/// What a unit or cluster holds on each side: each unit's ratings, as the rater's place among the sorted
-/// names and the value's bits.
-type Content = [Vec<Vec<(u32, u64)>>; 2];
-
 /// The group of each unit or cluster, by its number.
-pub(super) struct Groups(BTreeMap<u32, u32>);
+pub(super) struct Groups(Vec<u32>);
 
 impl Groups {
-    /// Takes each side with the numbers of its units. It sorts the units or clusters by their content, which
-    /// leaves only equal ones in the rows' order, and deals them out at random from a fixed seed.
+    /// Takes each side with the numbers of its units. It sorts the units or clusters by a fingerprint of their
+    /// ratings, which leaves only equal ones in the rows' order, and deals them out at random from a fixed seed.
     pub fn deal(sides: [(&Fits<'_>, &[u32]); 2]) -> Self {
-        let mut contents: BTreeMap<u32, Content> = BTreeMap::new();
-        for (side, (fits, ids)) in sides.into_iter().enumerate() {
+        // Sums of hashes, which no order changes.
+        let mut fingerprints: Vec<Option<Wrapping<u64>>> = Vec::new();
+        for (side, (fits, ids)) in (0..).zip(sides) {
             let ratings = fits.ratings();
+            let numbers = ratings.scale().numbers();
             let sampling = fits.tallies.sampling();
             let places = places_of_raters(ratings);
             for (index, unit) in ratings.units().enumerate() {
-                let mut listed = Vec::new();
+                let mut of_unit = Wrapping(0);
                 for (position, (value, count)) in unit.counted().enumerate() {
                     let who = unit.raters.get(position).map_or(count, |&rater| places[rater as usize]);
-                    listed.push((who, ratings.scale().numbers()[value as usize].to_bits()));
+                    of_unit += hash(numbers[value as usize].to_bits(), who);
                 }
-                listed.sort_unstable();
-                contents.entry(sampling.cluster_of(index).unwrap_or(ids[index])).or_default()[side]
-                    .push(listed);
+                let id = sampling.cluster_of(index).unwrap_or(ids[index]) as usize;
+                if id >= fingerprints.len() {
+                    fingerprints.resize(id + 1, None);
+                }
+                *fingerprints[id].get_or_insert_default() += hash(of_unit.0, side);
             }
         }
-        for units in contents.values_mut().flatten() {
-            units.sort_unstable();
+        let mut order: Vec<(Wrapping<u64>, u32)> =
+            (0..).zip(&fingerprints).filter_map(|(id, &fingerprint)| Some((fingerprint?, id))).collect();
+        order.par_sort_unstable();
+        order.shuffle(&mut stream(0, 0));
+        let mut groups = vec![0; fingerprints.len()];
+        for ((_, id), group) in order.into_iter().zip((0..GROUPS).cycle()) {
+            groups[id as usize] = group;
         }
-        let mut ids: Vec<u32> = contents.keys().copied().collect();
-        ids.sort_by_key(|id| &contents[id]);
-        ids.shuffle(&mut stream(0, 0));
-        Self(ids.into_iter().zip((0..GROUPS).cycle()).collect())
+        Self(groups)
     }
 
     /// Returns one side's units, with the groups as their clusters.
     pub fn sampling(&self, fits: &Fits<'_>, ids: &[u32]) -> Sampling {
         let sampling = fits.tallies.sampling();
-        sampling.in_clusters(|unit| self.0[&sampling.cluster_of(unit).unwrap_or(ids[unit])])
+        sampling.in_clusters(|unit| self.0[sampling.cluster_of(unit).unwrap_or(ids[unit]) as usize])
     }
+}
+
+/// XXH64 gives the same hash on every machine, so the groups are the same too.
+fn hash(bits: u64, seed: u32) -> u64 {
+    XxHash64::oneshot(seed.into(), &bits.to_le_bytes())
 }
 
 fn places_of_raters(ratings: &Ratings) -> Vec<u32> {
