@@ -78,6 +78,7 @@ pub(super) struct Place {
 
 impl Place {
     /// Returns the ratings that follow this one in its pattern, each as its rater and category.
+    #[inline]
     pub fn later(self, patterns: &RaterPatterns) -> impl Iterator<Item = (usize, usize)> {
         let unit = patterns.unit(self.pattern as usize);
         let start = self.index as usize + 1;
