@@ -148,7 +148,7 @@ pub fn scores(sets: u64) -> Result<()> {
     table.print_with_header()?;
     Table::new("icc2:anova", SCORES, &|name| unequal(complete(name)), sets).print()?;
     Table::new("icc1:reml icc3:reml", SCORES, &with_gaps, sets / 2).print()?;
-    Table::new("icc2:reml", SCORES, &|name| unequal(with_gaps(name)), sets / 4).print()?;
+    Table::new("icc2:reml", SCORES, &|name| unequal(with_gaps(name)), sets / 2).print()?;
     let classic = Options { ci: vec![Ci::Classic], ..Options::default() };
     Table {
         about: ", classic",

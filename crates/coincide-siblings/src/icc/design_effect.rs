@@ -9,6 +9,7 @@ use once_cell::race::OnceBox;
 
 use super::form::Model;
 use super::mean_squares::MeanSquares;
+use super::slopes::Slopes;
 
 /// One unit or cluster can hold a whole sum of squares. It counts as leaving this share.
 const LEAST_LEFT: f64 = 0.001;
@@ -44,11 +45,12 @@ impl Shares {
     }
 }
 
-/// The design effects of independent units. All forms of one model share theirs.
+/// What the forms of one model share: the design effects of independent units, and the raters' slopes.
 #[derive(Debug, Default)]
 pub(super) struct SharedEffects {
     one_way: OnceBox<Result<DesignEffect, Undefined>>,
     two_way: OnceBox<Result<DesignEffect, Undefined>>,
+    share_of_slopes: OnceBox<Result<f64, Undefined>>,
 }
 
 impl SharedEffects {
@@ -59,6 +61,13 @@ impl SharedEffects {
     ) -> Result<DesignEffect, Undefined> {
         let cell = if model == Model::OneWay { &self.one_way } else { &self.two_way };
         *cell.get_or_init(|| Box::new(compute()))
+    }
+
+    pub fn share_of_slopes(
+        &self,
+        slopes: impl FnOnce() -> Result<Slopes, Undefined>,
+    ) -> Result<f64, Undefined> {
+        *self.share_of_slopes.get_or_init(|| Box::new(slopes().map(|slopes| slopes.share())))
     }
 }
 

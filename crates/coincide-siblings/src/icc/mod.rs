@@ -11,6 +11,7 @@ mod mean_squares;
 mod mover;
 #[cfg(feature = "reml")]
 mod reml;
+mod slopes;
 
 use coincide_inference::{
     Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Parts, RaterVariance, Sample,
@@ -120,6 +121,14 @@ impl Icc {
         Ok(ConfidenceCurve::new(move |confidence| curve.at(confidence)))
     }
 
+    fn share_of_slopes(&self) -> Result<f64, Undefined> {
+        match &self.estimator {
+            Estimator::Anova(anova) => anova.effects.share_of_slopes(|| anova.slopes()),
+            #[cfg(feature = "reml")]
+            Estimator::Reml(reml) => reml.effects.share_of_slopes(|| reml.slopes()),
+        }
+    }
+
     fn design_effect(&self, units: &SamplingUnits) -> Result<DesignEffect, Undefined> {
         let compute = || {
             let squares = match &self.estimator {
@@ -223,7 +232,11 @@ impl Coefficient for Icc {
         units: &SamplingUnits,
         _: RaterVariance,
     ) -> Result<ConfidenceCurve, Undefined> {
-        self.curve(self.mean_squares()?, units)
+        let mut table = self.mean_squares()?;
+        if self.form.model == Model::TwoWay(Definition::Agreement) {
+            table = slopes::moved_to_raters(table, self.share_of_slopes()?);
+        }
+        self.curve(table, units)
     }
 
     fn curve_for_fixed_raters(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {

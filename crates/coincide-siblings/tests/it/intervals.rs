@@ -212,6 +212,19 @@ fn two_raters_who_differ_say_little_about_others() {
 }
 
 #[test]
+fn a_rater_who_uses_less_of_the_scale_is_no_error_that_more_units_would_settle() {
+    // The second rater's scores are a straight line of the first's, so other raters may well agree fully.
+    let unit = |level: u32| format!("{} {}", 2 * level, level + 100);
+    let whole = rows(&(0..200).map(unit).collect::<Vec<_>>().join("; "));
+    let mut gapped = whole.clone();
+    gapped[3][1] = None;
+    assert!(classic(ICC2, &whole).upper < 0.85);
+    assert!(limits(ICC3, &whole).upper < 0.85);
+    assert!(limits(ICC2, &whole).upper > 0.95);
+    alike(limits(ICC2_REML, &gapped), limits(ICC2, &whole), 0.02);
+}
+
+#[test]
 fn an_empty_cell_changes_neither_the_method_nor_much_of_the_limits() {
     let whole = dataset("continuous_pair");
     let mut gapped = whole.clone();

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::design_effect::{SharedEffects, UnitSquares};
 use super::form::Model;
 use super::mean_squares::MeanSquares;
+use super::slopes::{Residual, Slopes};
 use crate::Unfit;
 use crate::complete::Complete;
 use crate::scaling::Scaling;
@@ -141,6 +142,19 @@ impl Anova {
         let patterns = self.units.frequencies().par_iter().enumerate().with_min_len(PATTERNS_PER_TASK);
         let (between, within) = patterns.map(of_pattern).unzip();
         Ok(UnitSquares { between, within, within_df: None })
+    }
+
+    pub(super) fn slopes(&self) -> Result<Slopes, Undefined> {
+        let table = self.table.clone()?;
+        let mut slopes = Slopes::new(self.units.raters());
+        for (pattern, frequency) in weighted(self.units.frequencies()) {
+            let deviations = table.deviations(self.scores.of(pattern));
+            let level = deviations.clone().sum::<f64>() / self.k();
+            for (rater, deviation) in deviations.enumerate() {
+                slopes.add(Residual { rater, level, error: deviation - level, visible: 1.0, frequency });
+            }
+        }
+        Ok(slopes)
     }
 
     /// Applies `statistic` to the mean squares without one unit of each pattern.

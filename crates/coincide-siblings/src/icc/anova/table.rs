@@ -90,11 +90,16 @@ impl Table {
         Self::new(n, SumsOfSquares { units, raters, residual }, origins, rater_means)
     }
 
+    /// Returns a unit's scores, each less its rater's mean.
+    pub fn deviations(&self, scores: impl Iterator<Item = f64> + Clone) -> impl Iterator<Item = f64> + Clone {
+        let shifted = scores.zip(&self.origins).map(|(score, origin)| score - origin);
+        shifted.zip(&self.rater_means).map(|(score, mean)| score - mean)
+    }
+
     /// Returns a unit's terms of the units' and the residual's sums of squares.
     pub fn squares_of(&self, scores: impl Iterator<Item = f64> + Clone, model: Model) -> (f64, f64) {
         let k = self.origins.len() as f64;
-        let shifted = scores.clone().zip(&self.origins).map(|(score, origin)| score - origin);
-        let deviations = shifted.zip(&self.rater_means).map(|(score, mean)| score - mean);
+        let deviations = self.deviations(scores.clone());
         let between = deviations.clone().sum::<f64>().powi(2) / k;
         let within =
             if model == Model::OneWay { centred_squares(scores) } else { centred_squares(deviations) };

@@ -16,6 +16,7 @@ use rayon::prelude::*;
 use super::design_effect::{SharedEffects, UnitSquares};
 use super::form::Model;
 use super::mean_squares::{MeanSquares, Variances};
+use super::slopes::{Residual, Slopes};
 use crate::Unfit;
 use crate::scaling::Scaling;
 use design::{Design, DesignBuilder, Score, Spread};
@@ -71,30 +72,68 @@ impl Reml {
         Ok(Scores { tallies, by_rater: Some(by_rater), scaling }.fit(&frequencies))
     }
 
-    /// Takes the raters' predicted offsets from the scores. A unit's squared deviation from the mean is then
-    /// divided by its variance, `u + e/m`, so that units of every size are expected to add the same.
-    pub(super) fn unit_squares(&self) -> Result<UnitSquares, Undefined> {
+    /// Predicts each rater's offset. The one-way model has none.
+    fn offsets(&self) -> Result<Vec<f64>, Undefined> {
         let Variances { units: u, raters: r, residual: e } = self.mean_squares?.variances();
         let ratios = VarianceRatios { units: u.max(0.0) / e, raters: r.max(0.0) / e };
         let offsets = if e > 0.0 { deviance::offsets(&self.design, ratios) } else { None };
-        let offsets = offsets.unwrap_or_else(|| vec![0.0; self.design.raters.len()]);
+        Ok(offsets.unwrap_or_else(|| vec![0.0; self.design.raters.len()]))
+    }
 
-        let patterns = self.frequencies.len();
-        let mut means = vec![0.0; patterns];
-        let mut within = vec![0.0; patterns];
-        let mut within_df = vec![0.0; patterns];
+    /// Calls `visit` with each pattern, its raters, and its scores less their offsets.
+    fn visit_without(&self, offsets: &[f64], mut visit: impl FnMut(usize, &[u32], &[Score])) {
         let mut scores = Vec::new();
         for (pattern, _) in weighted(&self.frequencies) {
             let raters = self.scores.list(pattern, &mut scores);
             for (score, &rater) in scores.iter_mut().zip(raters) {
                 score.value -= offsets[rater as usize];
             }
+            visit(pattern, raters, &scores);
+        }
+    }
+
+    pub(super) fn slopes(&self) -> Result<Slopes, Undefined> {
+        let mean_of =
+            |scores: &[Score]| scores.iter().map(|score| score.value).sum::<f64>() / scores.len() as f64;
+        let offsets = self.offsets()?;
+        let mut grand_mean = 0.0;
+        let n = self.design.units();
+        self.visit_without(&offsets, |pattern, _, scores| {
+            grand_mean += self.frequencies[pattern] as f64 * mean_of(scores) / n;
+        });
+        let all_raters = self.design.active_raters().count() as f64;
+        let mut slopes = Slopes::new(offsets.len());
+        self.visit_without(&offsets, |pattern, raters, scores| {
+            let mean = mean_of(scores);
+            let visible = (1.0 - 1.0 / scores.len() as f64) / (1.0 - 1.0 / all_raters);
+            for (score, &rater) in scores.iter().zip(raters) {
+                slopes.add(Residual {
+                    rater: rater as usize,
+                    level: mean - grand_mean,
+                    error: score.value - mean,
+                    visible,
+                    frequency: self.frequencies[pattern] as f64,
+                });
+            }
+        });
+        Ok(slopes)
+    }
+
+    /// A unit's squared deviation from the mean is divided by its variance, `u + e/m`, so that units of every
+    /// size are expected to add the same.
+    pub(super) fn unit_squares(&self) -> Result<UnitSquares, Undefined> {
+        let Variances { units: u, residual: e, .. } = self.mean_squares?.variances();
+        let patterns = self.frequencies.len();
+        let mut means = vec![0.0; patterns];
+        let mut within = vec![0.0; patterns];
+        let mut within_df = vec![0.0; patterns];
+        self.visit_without(&self.offsets()?, |pattern, _, scores| {
             let m = f64::from(self.scores.size(pattern));
-            let spread = Spread::of(&scores, m);
+            let spread = Spread::of(scores, m);
             means[pattern] = spread.first + spread.mean_above_first;
             within[pattern] = spread.squares;
             within_df[pattern] = m - 1.0;
-        }
+        });
         let mean = weighted_mean(&self.frequencies, |pattern| means[pattern]);
         let standardised = |(unit_mean, df): (&f64, &f64)| (unit_mean - mean).powi(2) / (u + e / (df + 1.0));
         let between = means.iter().zip(&within_df).map(standardised).collect();
