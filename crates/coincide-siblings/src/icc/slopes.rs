@@ -5,7 +5,8 @@
 //!
 //! Let a be a unit's mean less the grand mean, and e a score's residual. A rater's slope explains
 //! `(Σ e a)² / Σ a²` of the residual, as in Mandel's (1961) bundle of lines. Chance alone gives it
-//! `Σ (e a)² / Σ a²`, which is taken off.
+//! `Σ (e a)² / Σ a²` times a chi-squared on one degree of freedom. What counts is the excess over
+//! that mean and one standard deviation.
 
 use super::mean_squares::{MeanSquare, MeanSquares};
 
@@ -53,14 +54,20 @@ impl Slopes {
     /// Returns the share of the residual that is the raters'.
     pub fn share(&self) -> f64 {
         let mut explained = 0.0;
+        let mut by_chance = 0.0;
+        let mut variance_by_chance = 0.0;
         let mut residual = 0.0;
         for slope in &self.0 {
             if slope.squared_levels > 0.0 {
-                explained += (slope.products.powi(2) - slope.squared_products) / slope.squared_levels;
+                let expected = slope.squared_products / slope.squared_levels;
+                explained += slope.products.powi(2) / slope.squared_levels;
+                by_chance += expected;
+                variance_by_chance += 2.0 * expected * expected;
             }
             residual += slope.squared_errors;
         }
-        if residual > 0.0 { (WHOLE_OVER_SLOPES * explained / residual).clamp(0.0, 1.0) } else { 0.0 }
+        let excess = explained - by_chance - variance_by_chance.sqrt();
+        if excess > 0.0 { (WHOLE_OVER_SLOPES * excess / residual).min(1.0) } else { 0.0 }
     }
 }
 
