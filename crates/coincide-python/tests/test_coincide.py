@@ -190,6 +190,8 @@ def test_neither_pandas_nor_polars_is_imported():
 
 def test_long_work_releases_the_gil_and_stops_on_ctrl_c():
     scores = np.random.default_rng(1).normal(size=(50_000, 3))
+    # A shell's background job inherits an ignored SIGINT, and the work would then run for hours.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is a Python thread, so it fires only if the GIL is free.
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
