@@ -3,6 +3,7 @@
 //! Their formulas are in `mean_squares.rs`. The mean squares come from `anova` or `reml`.
 
 mod anova;
+mod blocks;
 mod curve;
 mod design_effect;
 mod f_limits;

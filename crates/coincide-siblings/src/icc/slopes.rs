@@ -8,6 +8,10 @@
 //! `Σ (e a)² / Σ a²` times a chi-squared on one degree of freedom. What counts is the excess over
 //! that mean and one standard deviation.
 
+use coincide_inference::weighted;
+use rayon::prelude::*;
+
+use super::blocks::BLOCK;
 use super::mean_squares::{MeanSquare, MeanSquares};
 
 /// Such raters also bend the scale and shrink the units' variance, which a straight line does not show.
@@ -39,8 +43,30 @@ struct Slope {
 pub(super) struct Slopes(Vec<Slope>);
 
 impl Slopes {
-    pub fn new(raters: usize) -> Self {
-        Self(vec![Slope::default(); raters])
+    /// Sums blocks of patterns in parallel. `add_block` takes the patterns of one, with their frequencies.
+    pub fn of_patterns(
+        frequencies: &[u64],
+        raters: usize,
+        add_block: impl Fn(&mut Self, Vec<(usize, f64)>) + Sync,
+    ) -> Self {
+        let of_block = |(block, frequencies): (usize, &[u64])| {
+            let patterns = weighted(frequencies).map(|(index, frequency)| (block * BLOCK + index, frequency));
+            let mut slopes = Self(vec![Slope::default(); raters]);
+            add_block(&mut slopes, patterns.collect());
+            slopes
+        };
+        let blocks: Vec<Self> = frequencies.par_chunks(BLOCK).enumerate().map(of_block).collect();
+
+        let mut totals = vec![Slope::default(); raters];
+        for Self(block) in blocks {
+            for (total, slope) in totals.iter_mut().zip(block) {
+                total.products += slope.products;
+                total.squared_products += slope.squared_products;
+                total.squared_levels += slope.squared_levels;
+                total.squared_errors += slope.squared_errors;
+            }
+        }
+        Self(totals)
     }
 
     pub fn add(&mut self, Residual { rater, level, error, visible, frequency }: Residual) {
@@ -88,5 +114,26 @@ pub(super) fn moved_to_raters(table: MeanSquares, share: f64) -> MeanSquares {
         raters: plus(table.raters, (table.n - 1.0) * moved),
         residual: plus(table.residual, -moved),
         ..table
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn several_blocks_equal_one_pass() {
+        let frequencies: Vec<u64> = (0..2 * BLOCK as u64 + 7).map(|pattern| pattern % 3).collect();
+        let add_block = |slopes: &mut Slopes, patterns: Vec<(usize, f64)>| {
+            for (pattern, frequency) in patterns {
+                let level = (pattern as f64).sin();
+                let error = 0.3 * level + (2.0 * pattern as f64).cos();
+                slopes.add(Residual { rater: pattern % 2, level, error, visible: 1.0, frequency });
+            }
+        };
+        let mut plain = Slopes(vec![Slope::default(); 2]);
+        add_block(&mut plain, weighted(&frequencies).collect());
+        let in_blocks = Slopes::of_patterns(&frequencies, 2, add_block);
+        assert!(plain.share() < 1.0 && (in_blocks.share() / plain.share() - 1.0).abs() < 1e-10);
     }
 }

@@ -11,6 +11,7 @@ use coincide_inference::{Undefined, unit_count, weighted};
 use once_cell::race::OnceBox;
 use rayon::prelude::*;
 
+use super::blocks::BLOCK;
 use super::design_effect::{SharedEffects, UnitSquares};
 use super::form::Model;
 use super::mean_squares::MeanSquares;
@@ -22,8 +23,6 @@ use table::Table;
 
 /// Up to this many patterns, the definition's second pass costs nothing that one would notice.
 const FEW_PATTERNS: usize = 256;
-/// Fewer patterns than this are not worth a second thread.
-const PATTERNS_PER_TASK: usize = 16_384;
 
 /// The analysis of variance from which all six intraclass correlations follow. Cloning is cheap.
 #[derive(Debug, Clone)]
@@ -39,7 +38,7 @@ pub struct Anova {
 struct Scores {
     units: Complete,
     scaling: Scaling,
-    /// For resampling, which would otherwise look up each score in the scale again and again.
+    /// For intervals, which would otherwise look up each score in the scale again and again.
     listed: OnceBox<Listed>,
 }
 
@@ -47,7 +46,14 @@ struct Scores {
 struct Listed {
     /// Where each pattern's scores start.
     starts: Vec<usize>,
+    raters: usize,
     scores: Vec<f64>,
+}
+
+impl Listed {
+    fn of(&self, pattern: usize) -> impl Iterator<Item = f64> + Clone + '_ {
+        self.scores[self.starts[pattern]..][..self.raters].iter().copied()
+    }
 }
 
 impl Scores {
@@ -57,18 +63,26 @@ impl Scores {
     }
 
     fn list(&self) -> Listed {
-        let mut listed = Listed { starts: vec![0; self.units.frequencies().len()], scores: Vec::new() };
+        let raters = self.units.raters();
+        let mut starts = vec![0; self.units.frequencies().len()];
+        let mut values = Vec::new();
         for (pattern, _) in weighted(self.units.frequencies()) {
-            listed.starts[pattern] = listed.scores.len();
-            listed.scores.extend(self.of(pattern));
+            starts[pattern] = values.len();
+            values.extend_from_slice(self.units.values(pattern));
         }
-        listed
+        // In a loop of their own, many lookups can wait on memory at once.
+        let numbers = self.units.scale().numbers();
+        let score = |&value: &u32| self.scaling.scaled(numbers[value as usize]);
+        Listed { starts, raters, scores: values.par_iter().with_min_len(BLOCK).map(score).collect() }
+    }
+
+    fn listed(&self) -> &Listed {
+        self.listed.get_or_init(|| Box::new(self.list()))
     }
 
     fn resampled_table(&self, frequencies: &[u64]) -> Result<Table, Undefined> {
-        let listed = self.listed.get_or_init(|| Box::new(self.list()));
-        let raters = self.units.raters();
-        analyse(frequencies, |pattern| listed.scores[listed.starts[pattern]..][..raters].iter().copied())
+        let listed = self.listed();
+        analyse(frequencies, |pattern| listed.of(pattern))
     }
 }
 
@@ -136,25 +150,27 @@ impl Anova {
 
     pub(super) fn unit_squares(&self, model: Model) -> Result<UnitSquares, Undefined> {
         let table = self.table.clone()?;
+        let listed = self.scores.listed();
         let of_pattern = |(pattern, &frequency): (usize, &u64)| {
-            if frequency > 0 { table.squares_of(self.scores.of(pattern), model) } else { (0.0, 0.0) }
+            if frequency > 0 { table.squares_of(listed.of(pattern), model) } else { (0.0, 0.0) }
         };
-        let patterns = self.units.frequencies().par_iter().enumerate().with_min_len(PATTERNS_PER_TASK);
+        let patterns = self.units.frequencies().par_iter().enumerate().with_min_len(BLOCK);
         let (between, within) = patterns.map(of_pattern).unzip();
         Ok(UnitSquares { between, within, within_df: None })
     }
 
     pub(super) fn slopes(&self) -> Result<Slopes, Undefined> {
         let table = self.table.clone()?;
-        let mut slopes = Slopes::new(self.units.raters());
-        for (pattern, frequency) in weighted(self.units.frequencies()) {
-            let deviations = table.deviations(self.scores.of(pattern));
-            let level = deviations.clone().sum::<f64>() / self.k();
-            for (rater, deviation) in deviations.enumerate() {
-                slopes.add(Residual { rater, level, error: deviation - level, visible: 1.0, frequency });
+        let listed = self.scores.listed();
+        Ok(Slopes::of_patterns(self.units.frequencies(), self.units.raters(), |slopes, patterns| {
+            for (pattern, frequency) in patterns {
+                let deviations = table.deviations(listed.of(pattern));
+                let level = deviations.clone().sum::<f64>() / self.k();
+                for (rater, deviation) in deviations.enumerate() {
+                    slopes.add(Residual { rater, level, error: deviation - level, visible: 1.0, frequency });
+                }
             }
-        }
-        Ok(slopes)
+        }))
     }
 
     /// Applies `statistic` to the mean squares without one unit of each pattern.

@@ -7,9 +7,7 @@ use coincide_inference::{unit_count, weighted};
 use rayon::prelude::*;
 
 use super::table::{SumsOfSquares, Table, centred_squares, unshifted};
-
-/// Patterns are summed in blocks of this many, whatever the number of threads.
-const BLOCK: usize = 1 << 14;
+use crate::icc::blocks::BLOCK;
 
 struct BlockSums {
     of_raters: Vec<f64>,

@@ -66,6 +66,8 @@ pub(super) struct RaterSums {
 
 #[derive(Debug)]
 pub(super) struct Design {
+    /// The first score, which is taken from all.
+    origin: Option<f64>,
     pub classes: Vec<SizeClass>,
     /// The sum of the squared deviations of the scores from their units' means.
     pub within_squares: f64,
@@ -76,17 +78,19 @@ pub(super) struct Design {
 /// Sums units that arrive in order of their size.
 pub(super) struct DesignBuilder {
     design: Design,
-    /// The first score, which is taken from all.
-    origin: Option<f64>,
     /// The units of the latest class that each two raters share, at `[earlier, later]`.
     shared: Array2<f64>,
 }
 
 impl DesignBuilder {
     pub fn new(raters: usize) -> Self {
-        let design =
-            Design { classes: Vec::new(), within_squares: 0.0, raters: vec![RaterSums::default(); raters] };
-        Self { design, origin: None, shared: Array2::zeros((raters, raters)) }
+        let design = Design {
+            origin: None,
+            classes: Vec::new(),
+            within_squares: 0.0,
+            raters: vec![RaterSums::default(); raters],
+        };
+        Self { design, shared: Array2::zeros((raters, raters)) }
     }
 
     /// Adds `frequency` units of `size` scores. In the two-way model, `raters` gave them, in order.
@@ -106,7 +110,7 @@ impl DesignBuilder {
         let Some(class) = self.design.classes.last_mut() else { return };
 
         let spread = Spread::of(scores, size);
-        let mean = spread.first - *self.origin.get_or_insert(spread.first) + spread.mean_above_first;
+        let mean = spread.first - *self.design.origin.get_or_insert(spread.first) + spread.mean_above_first;
         class.units += frequency;
         class.means += frequency * mean;
         class.squared_means += frequency * mean.powi(2);
@@ -166,6 +170,15 @@ impl Design {
     /// Returns the harmonic mean of the ratings per unit.
     pub fn harmonic_size(&self) -> f64 {
         self.units() / self.sum(|class| class.units / class.size)
+    }
+
+    /// Returns the mean of the units' means, after each rater's offset is taken from their scores.
+    pub fn mean_of_units_without(&self, offsets: &[f64]) -> f64 {
+        let of_class = |class: &SizeClass| {
+            let raters = class.by_rater.iter().zip(offsets);
+            class.means - raters.map(|(rater, offset)| rater.units * offset).sum::<f64>() / class.size
+        };
+        self.origin.unwrap_or(0.0) + self.sum(of_class) / self.units()
     }
 
     pub fn variance_of_unit_means(&self) -> f64 {

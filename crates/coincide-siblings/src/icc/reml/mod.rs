@@ -13,6 +13,7 @@ use coincide_coincidence::{RaterPatterns, Tallies};
 use coincide_inference::{Sample, Undefined, weighted, weighted_mean};
 use rayon::prelude::*;
 
+use super::blocks::BLOCK;
 use super::design_effect::{SharedEffects, UnitSquares};
 use super::form::Model;
 use super::mean_squares::{MeanSquares, Variances};
@@ -80,60 +81,43 @@ impl Reml {
         Ok(offsets.unwrap_or_else(|| vec![0.0; self.design.raters.len()]))
     }
 
-    /// Calls `visit` with each pattern, its raters, and its scores less their offsets.
-    fn visit_without(&self, offsets: &[f64], mut visit: impl FnMut(usize, &[u32], &[Score])) {
-        let mut scores = Vec::new();
-        for (pattern, _) in weighted(&self.frequencies) {
-            let raters = self.scores.list(pattern, &mut scores);
-            for (score, &rater) in scores.iter_mut().zip(raters) {
-                score.value -= offsets[rater as usize];
-            }
-            visit(pattern, raters, &scores);
-        }
-    }
-
     pub(super) fn slopes(&self) -> Result<Slopes, Undefined> {
-        let mean_of =
-            |scores: &[Score]| scores.iter().map(|score| score.value).sum::<f64>() / scores.len() as f64;
         let offsets = self.offsets()?;
-        let mut grand_mean = 0.0;
-        let n = self.design.units();
-        self.visit_without(&offsets, |pattern, _, scores| {
-            grand_mean += self.frequencies[pattern] as f64 * mean_of(scores) / n;
-        });
+        let grand_mean = self.design.mean_of_units_without(&offsets);
         let all_raters = self.design.active_raters().count() as f64;
-        let mut slopes = Slopes::new(offsets.len());
-        self.visit_without(&offsets, |pattern, raters, scores| {
-            let mean = mean_of(scores);
-            let visible = (1.0 - 1.0 / scores.len() as f64) / (1.0 - 1.0 / all_raters);
-            for (score, &rater) in scores.iter().zip(raters) {
-                slopes.add(Residual {
-                    rater: rater as usize,
-                    level: mean - grand_mean,
-                    error: score.value - mean,
-                    visible,
-                    frequency: self.frequencies[pattern] as f64,
-                });
+        Ok(Slopes::of_patterns(&self.frequencies, offsets.len(), |slopes, patterns| {
+            let mut scores = Vec::new();
+            for (pattern, frequency) in patterns {
+                let raters = self.scores.list_without(&offsets, pattern, &mut scores);
+                let m = scores.len() as f64;
+                let mean = scores.iter().map(|score| score.value).sum::<f64>() / m;
+                let level = mean - grand_mean;
+                let visible = (1.0 - 1.0 / m) / (1.0 - 1.0 / all_raters);
+                for (score, &rater) in scores.iter().zip(raters) {
+                    let error = score.value - mean;
+                    slopes.add(Residual { rater: rater as usize, level, error, visible, frequency });
+                }
             }
-        });
-        Ok(slopes)
+        }))
     }
 
     /// A unit's squared deviation from the mean is divided by its variance, `u + e/m`, so that units of every
     /// size are expected to add the same.
     pub(super) fn unit_squares(&self) -> Result<UnitSquares, Undefined> {
         let Variances { units: u, residual: e, .. } = self.mean_squares?.variances();
-        let patterns = self.frequencies.len();
-        let mut means = vec![0.0; patterns];
-        let mut within = vec![0.0; patterns];
-        let mut within_df = vec![0.0; patterns];
-        self.visit_without(&self.offsets()?, |pattern, _, scores| {
+        let offsets = self.offsets()?;
+        let of_pattern = |scores: &mut Vec<Score>, (pattern, &frequency): (usize, &u64)| {
+            if frequency == 0 {
+                return (0.0, (0.0, 0.0));
+            }
+            self.scores.list_without(&offsets, pattern, scores);
             let m = f64::from(self.scores.size(pattern));
             let spread = Spread::of(scores, m);
-            means[pattern] = spread.first + spread.mean_above_first;
-            within[pattern] = spread.squares;
-            within_df[pattern] = m - 1.0;
-        });
+            (spread.first + spread.mean_above_first, (spread.squares, m - 1.0))
+        };
+        let patterns = self.frequencies.par_iter().enumerate().with_min_len(BLOCK);
+        let (means, (within, within_df)): (Vec<_>, (Vec<_>, Vec<_>)) =
+            patterns.map_init(Vec::new, of_pattern).unzip();
         let mean = weighted_mean(&self.frequencies, |pattern| means[pattern]);
         let standardised = |(unit_mean, df): (&f64, &f64)| (unit_mean - mean).powi(2) / (u + e / (df + 1.0));
         let between = means.iter().zip(&within_df).map(standardised).collect();
@@ -215,6 +199,15 @@ impl Scores {
         let unit = patterns.unit(pattern);
         scores.extend(unit.values.iter().map(|&value| score(value as usize, 1.0)));
         unit.raters
+    }
+
+    /// Does as [`Self::list`], and takes each rater's offset from their score.
+    fn list_without(&self, offsets: &[f64], pattern: usize, scores: &mut Vec<Score>) -> &[u32] {
+        let raters = self.list(pattern, scores);
+        for (score, &rater) in scores.iter_mut().zip(raters) {
+            score.value -= offsets[rater as usize];
+        }
+        raters
     }
 
     fn design(&self, frequencies: &[u64]) -> Design {
