@@ -234,6 +234,24 @@ fn an_empty_cell_changes_neither_the_method_nor_much_of_the_limits() {
 }
 
 #[test]
+fn reml_finds_the_variances_of_raters_who_differ_by_exact_constants() {
+    for offsets in [&[0.0, 2.0, 5.0][..], &[0.0, 3.0], &[0.1, 0.2, 0.7, 9.0]] {
+        for error in [1e-4, 1e-6, 1e-8, 0.0] {
+            let score = |unit: usize, rater: usize| {
+                Some((unit * 17 % 31) as f64 + offsets[rater] + error * ((unit * rater) as f64).sin())
+            };
+            let unit = |unit: usize| (0..offsets.len()).map(|rater| score(unit, rater)).collect();
+            let whole: Rows = (0..20).map(unit).collect();
+            let mut gapped = whole.clone();
+            gapped[3][1] = None;
+            for data in [&whole, &gapped] {
+                close(value(ICC2_REML, data).unwrap(), value(ICC2, &whole).unwrap(), 1e-3);
+            }
+        }
+    }
+}
+
+#[test]
 fn consistency_that_can_hardly_be_told_from_agreement_has_both_their_limits() {
     // A chain, in which each rater links two units.
     let score = |unit: usize, rater: usize| {

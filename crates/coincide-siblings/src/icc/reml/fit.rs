@@ -15,6 +15,8 @@ const HIGHEST_START: f64 = 9.0;
 const MOST_FROM_RATERS: f64 = 0.9;
 /// Scores that fit the model exactly have no finite optimum until this share of their total is added as error.
 const TRACE_OF_ERROR: f64 = 1e-8;
+/// A residual below this share of the raters' variance is lost in rounding, and the search stops by accident.
+const LOST_IN_ROUNDING: f64 = 1e-11;
 /// With more raters than this, one evaluation of the deviance is worth a thread.
 const RATERS_FOR_THREADS: usize = 64;
 /// With nearly as many raters as repeated ratings, the count of the residual's degrees of freedom is near
@@ -72,7 +74,15 @@ fn variances(design: &Design, sizes: &Sizes) -> Option<Variances> {
     if design.within_squares == 0.0 {
         return Some(Variances { units: design.variance_of_unit_means(), raters: 0.0, residual: 0.0 });
     }
-    minimise(design, sizes, 0.0).or_else(|| minimise(design, sizes, TRACE_OF_ERROR * design.total_squares()))
+    if let Some(found) = minimise(design, sizes, 0.0)
+        && found.residual > LOST_IN_ROUNDING * found.raters
+    {
+        return Some(found);
+    }
+    let trace = TRACE_OF_ERROR * design.total_squares();
+    let found = minimise(design, sizes, trace)?;
+    let is_only_the_trace = found.residual < 2.0 * trace;
+    Some(if is_only_the_trace { Variances { residual: 0.0, ..found } } else { found })
 }
 
 /// Searches over parameters p with `sinh² p = ratio × ratings per unit or rater`. The deviance is even and
