@@ -26,6 +26,8 @@ pub(super) struct MeanSquares {
     pub units: MeanSquare,
     /// Between raters (MS_C). Only absolute agreement in the two-way model uses it.
     pub raters: MeanSquare,
+    /// How far MS_C was raised to keep the raters' variance from being negative, as REML does.
+    pub raters_raised_by: f64,
     /// The residual (MS_E), or in the one-way model everything within units (MS_W).
     pub residual: MeanSquare,
     /// The ratings of a unit.

@@ -66,9 +66,10 @@ fn limited_terms(
     let MeanSquares { units, raters, residual, .. } = *table;
     let at_lower =
         MeanSquares { units: lower(units), raters: lower(raters), residual: lower(residual), ..*table };
+    let observed_raters = MeanSquare { value: raters.value - table.raters_raised_by, ..raters };
     let at_upper = MeanSquares {
         units: upper(units, rare.extreme_units),
-        raters: upper(raters, 0.0),
+        raters: upper(observed_raters, table.raters_raised_by),
         residual: upper(residual, rare.guesses),
         ..*table
     };

@@ -234,6 +234,21 @@ fn an_empty_cell_changes_neither_the_method_nor_much_of_the_limits() {
 }
 
 #[test]
+fn an_empty_cell_changes_little_where_the_raters_differ_less_than_by_chance() {
+    let unit = |unit: usize| {
+        let level = (unit * 17 % 31) as f64;
+        let error = [2.0, -2.0, 5.0, -5.0, 0.1][unit % 5];
+        vec![Some(level), Some(level + error)]
+    };
+    let whole: Rows = (0..100).map(unit).collect();
+    let mut gapped = whole.clone();
+    gapped[4][1] = None;
+    assert!(limits(ICC2, &whole).lower > 0.8);
+    alike(limits(ICC2_REML, &whole), limits(ICC2, &whole), 2e-3);
+    alike(limits(ICC2_REML, &gapped), limits(ICC2, &whole), 0.01);
+}
+
+#[test]
 fn reml_finds_the_variances_of_raters_who_differ_by_exact_constants() {
     for offsets in [&[0.0, 2.0, 5.0][..], &[0.0, 3.0], &[0.1, 0.2, 0.7, 9.0]] {
         for error in [1e-4, 1e-6, 1e-8, 0.0] {

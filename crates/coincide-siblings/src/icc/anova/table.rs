@@ -25,6 +25,7 @@ impl SumsOfSquares {
         MeanSquares {
             units: mean_square(self.units, n - 1.0),
             raters: mean_square(self.raters, k - 1.0),
+            raters_raised_by: 0.0,
             residual: match model {
                 Model::OneWay => mean_square(self.raters + self.residual, n * (k - 1.0)),
                 Model::TwoWay(_) => mean_square(self.residual, (n - 1.0) * (k - 1.0)),

@@ -109,6 +109,29 @@ pub(super) fn offsets(design: &Design, ratios: VarianceRatios) -> Option<Vec<f64
     Some(offsets)
 }
 
+/// Returns what the raters' mean square is if they have no offsets: `|Z'U⁻¹(y - mean)|²`, over what a residual
+/// variance of one would make it. For complete data, that is the analysis of variance's MS_C.
+pub(super) fn mean_square_of_raters(design: &Design, unit_ratio: f64) -> f64 {
+    let Products { xx, xy, .. } = under_units(design, unit_ratio, 0.0);
+    let mut squares = 0.0;
+    let mut expected = 0.0;
+    for (rater, sums) in design.raters.iter().enumerate() {
+        let mut zx = 0.0;
+        let mut zy = sums.deviations;
+        let mut zz = 0.0;
+        for class in &design.classes {
+            let shrinkage = shrinkage(class, unit_ratio);
+            let sums = class.by_rater[rater];
+            zx += shrinkage * sums.units;
+            zy += shrinkage * sums.means;
+            zz += (1.0 - unit_ratio * shrinkage) * sums.units;
+        }
+        squares += (zy - zx * xy / xx).powi(2);
+        expected += zz - zx * zx / xx;
+    }
+    squares / expected
+}
+
 /// Returns `None` where rounding makes V indefinite.
 fn factor(design: &Design, ratios: VarianceRatios) -> Option<Factor> {
     let raters = design.raters.len();

@@ -62,12 +62,20 @@ pub(super) fn mean_squares(design: &Design) -> Result<MeanSquares, Undefined> {
             value: variances.residual + sizes.per_rater * variances.raters,
             df: rater_df.max(1.0),
         },
+        raters_raised_by: raters_raised_by(design, variances),
         residual: MeanSquare { value: variances.residual, df: residual_df.max(1.0) },
         k: sizes.per_unit,
         n: sizes.per_rater,
         scores_averaged: design.harmonic_size(),
         is_residual_identified: within_df - rater_df >= LEAST_RESIDUAL_SHARE * within_df,
     })
+}
+
+fn raters_raised_by(design: &Design, Variances { units, residual, .. }: Variances) -> f64 {
+    if design.raters.is_empty() || residual == 0.0 {
+        return 0.0;
+    }
+    (residual - deviance::mean_square_of_raters(design, units / residual)).max(0.0)
 }
 
 fn variances(design: &Design, sizes: &Sizes) -> Option<Variances> {
