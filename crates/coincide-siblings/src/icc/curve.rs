@@ -1,11 +1,13 @@
 //! The default interval of an intraclass correlation: MOVER, on degrees of freedom that follow the scores.
 
+use coincide_inference::intervals::informative;
 use coincide_inference::{Bounds, Confidence, Interval, Undefined};
 
 use super::design_effect::DesignEffect;
 use super::form::{Definition, IccForm, Measure, Model};
 use super::mean_squares::MeanSquares;
 use super::mover::{self, RareEvents};
+use super::slopes;
 use crate::rare_events;
 
 /// Below this, the denominator of the Spearman-Brown formula is rounding around zero.
@@ -13,6 +15,8 @@ const NEGLIGIBLE: f64 = 1e-12;
 
 pub(super) struct Curve {
     pub table: MeanSquares,
+    /// The share of the residual that may be the raters'.
+    pub share_of_slopes: f64,
     pub effect: DesignEffect,
     pub form: IccForm,
     pub bounds: Bounds,
@@ -26,16 +30,26 @@ impl Curve {
             rare_events::unseen(confidence, design_effect, self.table.units.df + 1.0),
         );
         // The raters are not resampled, and keep their degrees of freedom.
-        let mut table = self.table;
-        for mean_square in [&mut table.units, &mut table.residual] {
-            mean_square.df = (mean_square.df / design_effect).max(1.0);
-        }
+        let with_design_effect = |mut table: MeanSquares| {
+            for mean_square in [&mut table.units, &mut table.residual] {
+                mean_square.df = (mean_square.df / design_effect).max(1.0);
+            }
+            table
+        };
+        let table = with_design_effect(self.table);
         let mut limits = mover::limits(&table, rare, self.form, confidence)?;
+        if self.share_of_slopes > 0.0 {
+            let moved = with_design_effect(slopes::moved_to_raters(self.table, self.share_of_slopes));
+            let with_slopes = mover::limits(&moved, rare, self.form, confidence)?;
+            limits.lower = limits.lower.min(with_slopes.lower);
+            limits.upper = limits.upper.max(with_slopes.upper);
+        }
         // Where the raters' offsets can hardly be told from error, all of the disagreement may be either.
         if self.form.model == Model::TwoWay(Definition::Consistency) && !table.is_residual_identified {
             let of_agreement = mover::limits(&table, rare, IccForm::ICC2, confidence)?;
             limits = Interval { lower: limits.lower.min(of_agreement.lower), upper: 1.0 };
         }
+        informative(limits.upper - limits.lower)?;
         if self.form.measure == Measure::Average {
             limits = limits.map(|single| spearman_brown(single, table.scores_averaged));
         }

@@ -115,10 +115,20 @@ impl Icc {
         Ok(if self.is_anova() { icc } else { icc.max(0.0) })
     }
 
-    fn curve(&self, table: MeanSquares, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
+    fn curve(
+        &self,
+        table: MeanSquares,
+        share_of_slopes: f64,
+        units: &SamplingUnits,
+    ) -> Result<ConfidenceCurve, Undefined> {
         self.estimate()?;
-        let curve =
-            Curve { table, effect: self.design_effect(units)?, form: self.form, bounds: self.bounds() };
+        let curve = Curve {
+            table,
+            share_of_slopes,
+            effect: self.design_effect(units)?,
+            form: self.form,
+            bounds: self.bounds(),
+        };
         Ok(ConfidenceCurve::new(move |confidence| curve.at(confidence)))
     }
 
@@ -233,15 +243,13 @@ impl Coefficient for Icc {
         units: &SamplingUnits,
         _: RaterVariance,
     ) -> Result<ConfidenceCurve, Undefined> {
-        let mut table = self.mean_squares()?;
-        if self.form.model == Model::TwoWay(Definition::Agreement) {
-            table = slopes::moved_to_raters(table, self.share_of_slopes()?);
-        }
-        self.curve(table, units)
+        let is_agreement = self.form.model == Model::TwoWay(Definition::Agreement);
+        let share_of_slopes = if is_agreement { self.share_of_slopes()? } else { 0.0 };
+        self.curve(self.mean_squares()?, share_of_slopes, units)
     }
 
     fn curve_for_fixed_raters(&self, units: &SamplingUnits) -> Result<ConfidenceCurve, Undefined> {
-        self.curve(self.mean_squares()?.with_fixed_raters(), units)
+        self.curve(self.mean_squares()?.with_fixed_raters(), 0.0, units)
     }
 
     /// The model has random raters already: their offsets are a term of agreement, are part of the one-way

@@ -7,7 +7,6 @@
 //! A mean square's limits are chi-squared's, but the upper one reaches at least as far as the rare events that
 //! a sample can lack: guesses for the residual, and extreme units for the units. That is this project's addition.
 
-use coincide_inference::intervals::informative;
 use coincide_inference::{Bounds, Confidence, Interval, Undefined, tails};
 
 use super::form::{IccForm, Measure};
@@ -113,7 +112,6 @@ pub(super) fn limits(
     let Bounds { lowest, highest } = table.bounds(single);
     let lower = boundary(estimate, lowest.max(FAR_BELOW), |rho| limits_of_excess(&terms, rho).lower > 0.0);
     let upper = boundary(estimate, highest, |rho| limits_of_excess(&terms, rho).upper < 0.0);
-    informative(upper - lower)?;
     Ok(Interval { lower, upper })
 }
 

@@ -225,6 +225,13 @@ fn a_rater_who_uses_less_of_the_scale_is_no_error_that_more_units_would_settle()
 }
 
 #[test]
+fn a_rater_who_gives_one_score_throughout_leaves_an_interval() {
+    let data = rows("5 5; 5 5; 5 4; 5 5; 5 5; 5 5; 5 4; 5 5; 5 5; 5 4; 5 5; 5 5");
+    let Interval { lower, upper } = limits(ICC2, &data);
+    assert!(lower < -0.1 && upper > 0.3, "{lower} to {upper}");
+}
+
+#[test]
 fn an_empty_cell_changes_neither_the_method_nor_much_of_the_limits() {
     let whole = dataset("continuous_pair");
     let mut gapped = whole.clone();
