@@ -34,6 +34,12 @@ impl Scaling {
         score * self.factor
     }
 
+    /// Returns the smallest distance between neighbouring values, scaled.
+    pub fn step(self, scale: &Scale) -> f64 {
+        let steps = scale.numbers().array_windows().map(|&[a, b]| (self.scaled(b) - self.scaled(a)).abs());
+        steps.reduce(f64::min).unwrap_or(0.0)
+    }
+
     /// Converts a variance back to the scores' own units, if a float can hold it.
     pub fn raw_variance(self, variance: f64) -> Option<f64> {
         let raw = variance / self.factor / self.factor;

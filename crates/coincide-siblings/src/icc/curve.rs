@@ -18,6 +18,8 @@ pub(super) struct Curve {
     /// The share of the residual that may be the raters'.
     pub share_of_slopes: f64,
     pub effect: DesignEffect,
+    /// The smallest step of the scale.
+    pub step: f64,
     pub form: IccForm,
     pub bounds: Bounds,
 }
@@ -28,6 +30,7 @@ impl Curve {
         let rare = RareEvents::of(
             &self.table,
             rare_events::unseen(confidence, design_effect, self.table.units.df + 1.0),
+            self.step,
         );
         // The raters are not resampled, and keep their degrees of freedom.
         let with_design_effect = |mut table: MeanSquares| {

@@ -126,10 +126,19 @@ impl Icc {
             table,
             share_of_slopes,
             effect: self.design_effect(units)?,
+            step: self.step(),
             form: self.form,
             bounds: self.bounds(),
         };
         Ok(ConfidenceCurve::new(move |confidence| curve.at(confidence)))
+    }
+
+    fn step(&self) -> f64 {
+        match &self.estimator {
+            Estimator::Anova(anova) => anova.scaling().step(anova.units.scale()),
+            #[cfg(feature = "reml")]
+            Estimator::Reml(reml) => reml.scores.scaling.step(reml.scores.tallies.ratings().scale()),
+        }
     }
 
     fn share_of_slopes(&self) -> Result<f64, Undefined> {

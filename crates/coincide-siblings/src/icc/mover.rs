@@ -28,13 +28,17 @@ pub(super) struct RareEvents {
 }
 
 impl RareEvents {
-    /// A guess misses by a variance of 2u, of which the unit's mean takes one part in k.
-    pub fn of(table: &MeanSquares, events: f64) -> Self {
-        let k = table.k;
+    /// A guess misses by a variance of 2u, of which the unit's mean takes one part in k. Neither event is
+    /// smaller than one `step` of the scale, however little the sample varies.
+    pub fn of(table: &MeanSquares, events: f64, step: f64) -> Self {
         let u = table.variances().units.max(0.0);
+        let extreme = (extreme_squared_deviation(table.units.df + 1.0) * u).max(step * step);
+        let miss = (2.0 * u).max(step * step);
+        // Single ratings lower k, but hold none of the residual.
+        let k = table.k.max(2.0);
         Self {
-            extreme_units: events * k * extreme_squared_deviation(table.units.df + 1.0) * u / table.units.df,
-            guesses: events * 2.0 * u * (k - 1.0) / k / table.residual.df,
+            extreme_units: events * table.k * extreme / table.units.df,
+            guesses: events * miss * (k - 1.0) / k / table.residual.df,
         }
     }
 }

@@ -232,6 +232,14 @@ fn a_rater_who_gives_one_score_throughout_leaves_an_interval() {
 }
 
 #[test]
+fn a_few_agreements_at_the_ceiling_show_little() {
+    let pairs = "5 5; 5 5; 5 5; 5 5; 5 5; 4 4; 5 5; 5 5";
+    let with_single_ratings = rows(&format!("{pairs}; . 5; . 5; 5 .; 5 .; 4 .; 4 .; . 5"));
+    assert!(limits(ICC2, &rows(pairs)).lower < 0.2);
+    assert!(limits(ICC2_REML, &with_single_ratings).lower < 0.3);
+}
+
+#[test]
 fn an_empty_cell_changes_neither_the_method_nor_much_of_the_limits() {
     let whole = dataset("continuous_pair");
     let mut gapped = whole.clone();
