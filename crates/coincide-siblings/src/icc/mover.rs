@@ -114,7 +114,9 @@ pub(super) fn limits(
     let estimate = table.icc(single)?;
     let terms = limited_terms(table, rare, single, confidence);
     let Bounds { lowest, highest } = table.bounds(single);
-    let lower = boundary(estimate, lowest.max(FAR_BELOW), |rho| limits_of_excess(&terms, rho).lower > 0.0);
+    let is_too_low = |rho: f64| limits_of_excess(&terms, rho).lower > 0.0;
+    let has_no_limit = lowest < FAR_BELOW && !is_too_low(FAR_BELOW);
+    let lower = if has_no_limit { lowest } else { boundary(estimate, lowest.max(FAR_BELOW), is_too_low) };
     let upper = boundary(estimate, highest, |rho| limits_of_excess(&terms, rho).upper < 0.0);
     Ok(Interval { lower, upper })
 }

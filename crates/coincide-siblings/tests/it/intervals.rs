@@ -240,6 +240,11 @@ fn a_few_agreements_at_the_ceiling_show_little() {
 }
 
 #[test]
+fn two_units_by_two_raters_have_no_lower_limit() {
+    assert_eq!(limits(ICC2, &rows("1 2; 4 4")).lower, f64::NEG_INFINITY);
+}
+
+#[test]
 fn an_empty_cell_changes_neither_the_method_nor_much_of_the_limits() {
     let whole = dataset("continuous_pair");
     let mut gapped = whole.clone();
