@@ -21,7 +21,7 @@ pub enum Undefined {
     NoVariation,
     #[error("there are too few units")]
     TooFewUnits,
-    #[error("the pairs of raters share too few units")]
+    #[error("the pairs of raters share too few units for an unbiased estimate")]
     TooFewSharedUnits,
     #[error("there are fewer than two clusters")]
     TooFewClusters,

@@ -28,7 +28,8 @@ const MOST_STEPS: usize = 1_000_000_000;
 /// - **Source:** Light (1971). It has no test here: the statistic in common use is far from
 ///   standard normal under chance. The standard error is the jackknife's.
 /// - **Missing data:** each pair of raters has the units that both rated. A kappa of few units is biased,
-///   so there is no default interval if the pairs share fewer than the square root of all.
+///   so there is no default interval if the pairs share fewer than the square root of all. A rare category
+///   takes more.
 /// - **Undefined:** with no pairable unit, or if no pair has a kappa. A pair without one, where
 ///   both raters used the same single category, is left out of the mean.
 /// - **Cost:** linear in the patterns and quadratic in the raters of a unit.
@@ -186,10 +187,12 @@ impl Coefficient for Light {
         let Setup { patterns, unweighted, .. } = &*self.setup;
         let frequencies = &self.frequencies;
         let n = unit_count(frequencies);
-        if !Self::are_enough_shared(self.pairs.shared, n) {
+        let whole = self.pairs.sums.disagreement();
+        // A rare category leaves only this share of the units to tell. Complete data always have enough.
+        let telling = (2.0 * whole.expected).max(2.0 / n).min(1.0);
+        if !Self::are_enough_shared(telling * self.pairs.shared, telling * n) {
             return Err(Undefined::TooFewSharedUnits);
         }
-        let whole = self.pairs.sums.disagreement();
         let without: Vec<_> = self.without_each().iter().map(|rest| rest.disagreement()).collect();
         let values = |pattern: usize| patterns.unit(pattern).values;
         let m = |pattern: usize| values(pattern).len() as f64;

@@ -438,3 +438,20 @@ fn lights_kappa_has_each_pairs_units_and_no_interval_if_those_are_few() {
     assert!(sparse.estimate().is_ok());
     assert_eq!(sparse.interval(Confidence::default(), None), Err(Undefined::TooFewSharedUnits));
 }
+
+#[test]
+fn lights_kappa_needs_more_shared_units_with_a_rare_category() {
+    // Each of the 15 pairs of six raters shares 20 of the 300 units.
+    let pairs: Vec<[usize; 2]> = (0..6).flat_map(|a| (0..a).map(move |b| [a, b])).collect();
+    let with_one_in = |period: usize| -> Rows {
+        let rating = |unit: usize, rater: usize| {
+            pairs[unit / 20].contains(&rater).then_some(f64::from(unit.is_multiple_of(period)))
+        };
+        (0..300).map(|unit| (0..6).map(|rater| rating(unit, rater)).collect()).collect()
+    };
+    assert!(limits(Sibling::Light, &with_one_in(2)).lower > 0.9);
+    let one_slip = rows(&format!("{}1 0 0 0 0 0", "0 0 0 0 0 0; ".repeat(9)));
+    assert!(limits(Sibling::Light, &one_slip).contains(0.0));
+    let rare = fitted(Sibling::Light, &with_one_in(10));
+    assert_eq!(rare.interval(Confidence::default(), None), Err(Undefined::TooFewSharedUnits));
+}
