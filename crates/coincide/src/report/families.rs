@@ -25,10 +25,12 @@ pub(super) fn show(page: &mut Page<'_>) {
         let rows = chapter.distinct_rows();
         rows.filter(|row| row.coefficient.family() == family && row.estimate.is_some()).collect::<Vec<_>>()
     };
-    if !of(Family::Raw).is_empty() || !of(Family::Kappa).is_empty() {
+    let mut corrected = [of(Family::Alpha), of(Family::Kappa)].concat();
+    corrected.retain(|row| row.parts.chance_agreement.is_some());
+    if !of(Family::Raw).is_empty() || corrected.iter().any(|row| row.coefficient.family() == Family::Kappa) {
         page.heading("Raw agreement against chance");
         raw_agreement(page, &of(Family::Raw));
-        chance(page, &[of(Family::Alpha), of(Family::Kappa)].concat());
+        chance(page, &corrected);
     }
     kappas(page, &of(Family::Kappa));
     alphas(page, &of(Family::Alpha));
@@ -63,9 +65,8 @@ fn notes(page: &mut Page<'_>) {
 
 /// Names the interval method of each coefficient.
 fn methods(chapter: &Chapter) -> Option<String> {
-    let groups = gathered(
-        chapter.distinct_rows().filter_map(|row| Some((row.interval?, group_title(row.coefficient)))),
-    );
+    let with_limits = chapter.distinct_rows().filter(|row| row.interval_undefined.is_none());
+    let groups = gathered(with_limits.filter_map(|row| Some((row.interval?, group_title(row.coefficient)))));
     let ((usual, _), others) = groups.split_first()?;
     let others: Vec<_> = others
         .iter()
@@ -120,7 +121,6 @@ fn raw_agreement(page: &mut Page<'_>, rows: &[&Estimate]) {
 
 fn chance(page: &mut Page<'_>, corrected: &[&Estimate]) {
     let mut rows = once(corrected);
-    rows.retain(|row| row.parts.chance_agreement.is_some());
     if rows.is_empty() {
         return;
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use coincide_analysis::estimate::Estimate;
-use coincide_analysis::{CoefficientName, Family};
+use coincide_analysis::{CoefficientName, Family, Variant};
 use coincide_inference::{Method, RaterSampling};
 use coincide_render::Document;
 
@@ -91,6 +91,8 @@ fn result(report: &Report, row: &Estimate) -> String {
         && row.coefficient.family() != Family::Scores
     {
         details.push(variant.to_string());
+    } else if row.variant == Some(Variant::Reml) {
+        details.push("by REML, from every rating".into());
     }
     if row.upper.is_some() {
         details.push(format!("{} {}", report.settings.interval_name(), cells::limits(row)));

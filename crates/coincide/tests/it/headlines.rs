@@ -33,6 +33,7 @@ fn scores_have_alpha_and_then_the_icc_with_or_without_an_empty_cell() {
         assert_eq!((icc.coefficient, icc.interval), (CoefficientName::Icc2, Some(Method::Mover)));
     }
     close(without.counterparts[0].estimate.lower, with.counterparts[0].estimate.lower.unwrap(), 0.005);
+    assert!(prose(&gapped, &Options::default()).contains("by REML, from every rating"));
     let text = prose(&whole, &Options::default());
     assert!(
         text.contains("Reliable for these raters") && text.contains("Undecided for other raters like them"),
