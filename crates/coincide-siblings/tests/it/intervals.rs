@@ -241,7 +241,7 @@ fn a_few_agreements_at_the_ceiling_show_little() {
 
 #[test]
 fn two_units_by_two_raters_have_no_lower_limit() {
-    assert_eq!(limits(ICC2, &rows("1 2; 4 4")).lower, f64::NEG_INFINITY);
+    assert_eq!(limits(ICC2, &rows("53 52; 62 47")).lower, f64::NEG_INFINITY);
 }
 
 #[test]
@@ -256,9 +256,9 @@ fn an_empty_cell_changes_neither_the_method_nor_much_of_the_limits() {
 #[test]
 fn an_empty_cell_changes_little_where_the_raters_differ_less_than_by_chance() {
     let unit = |unit: usize| {
-        let level = (unit * 17 % 31) as f64;
+        let level = (unit / 5) as f64 * 1.5;
         let error = [2.0, -2.0, 5.0, -5.0, 0.1][unit % 5];
-        vec![Some(level), Some(level + error)]
+        vec![Some(level - error / 2.0), Some(level + error / 2.0)]
     };
     let whole: Rows = (0..100).map(unit).collect();
     let mut gapped = whole.clone();
@@ -284,6 +284,22 @@ fn reml_finds_the_variances_of_raters_who_differ_by_exact_constants() {
             }
         }
     }
+}
+
+#[test]
+fn thermometers_in_celsius_and_kelvin_keep_their_consistency() {
+    let unit = |unit: u32| {
+        let celsius = 37.0 + 0.3 * f64::from(unit).sin();
+        vec![Some(celsius), Some(celsius + 273.15 + 0.1 * f64::from(unit * 7).cos())]
+    };
+    let data: Rows = (0..5000).map(unit).collect();
+    close(value(Sibling::Reml(IccForm::ICC3), &data).unwrap(), value(ICC3, &data).unwrap(), 1e-4);
+}
+
+#[test]
+fn raters_who_each_give_one_score_have_no_consistency_with_or_without_a_gap() {
+    let gapped = rows(&format!("{}. 2 4", "1 2 4; ".repeat(19)));
+    assert_eq!(fitted(Sibling::Reml(IccForm::ICC3), &gapped).estimate(), Err(Undefined::NoVariation));
 }
 
 #[test]

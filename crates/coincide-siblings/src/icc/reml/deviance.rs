@@ -22,6 +22,18 @@ pub(super) struct VarianceRatios {
     pub raters: f64,
 }
 
+/// What more residual variance would be expected to add to the sums of squares.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct AddedError {
+    pub within_units: f64,
+    /// To m times each unit's squared mean.
+    pub per_unit: f64,
+}
+
+impl AddedError {
+    pub const NONE: Self = Self { within_units: 0.0, per_unit: 0.0 };
+}
+
 pub(super) struct Solution {
     /// Minus twice the restricted log-likelihood, but for a constant.
     pub deviance: f64,
@@ -45,13 +57,13 @@ struct Factor {
 const X: usize = 0;
 const Y: usize = 1;
 
-/// Both are NaN where rounding makes V indefinite. `ridge` is added to the residual sum of squares.
-pub(super) fn solve(design: &Design, ratios: VarianceRatios, ridge: f64) -> Solution {
+/// Both are NaN where rounding makes V indefinite.
+pub(super) fn solve(design: &Design, ratios: VarianceRatios, added: AddedError) -> Solution {
     let Some(factor) = factor(design, ratios) else {
         return Solution { deviance: f64::NAN, residual_variance: f64::NAN };
     };
     let Products { xx, xy, yy, log_determinant } =
-        with_raters(&factor, under_units(design, ratios.units, ridge));
+        with_raters(&factor, under_units(design, ratios.units, added));
     let rss = yy - xy * xy / xx;
     let df = design.ratings() - 1.0;
     // Dividing by the total only moves the constant, to where the deviance keeps its digits.
@@ -67,13 +79,14 @@ fn shrinkage(class: &SizeClass, unit_ratio: f64) -> f64 {
 }
 
 /// Returns the products under U. A block of m scores has the determinant `1 + m γ_u`.
-fn under_units(design: &Design, unit_ratio: f64, ridge: f64) -> Products {
-    let mut products = Products { xx: 0.0, xy: 0.0, yy: design.within_squares + ridge, log_determinant: 0.0 };
+fn under_units(design: &Design, unit_ratio: f64, added: AddedError) -> Products {
+    let mut products =
+        Products { xx: 0.0, xy: 0.0, yy: design.within_squares + added.within_units, log_determinant: 0.0 };
     for class in &design.classes {
         let weight = shrinkage(class, unit_ratio) * class.size;
         products.xx += weight * class.units;
         products.xy += weight * class.means;
-        products.yy += weight * class.squared_means;
+        products.yy += weight * (class.squared_means + class.units * added.per_unit / class.size);
         products.log_determinant += class.units * (class.size * unit_ratio).ln_1p();
     }
     products
@@ -96,7 +109,7 @@ fn with_raters(Factor { l, c }: &Factor, mut products: Products) -> Products {
 /// Predicts each rater's offset: `γ_r Z'V⁻¹(y - mean)`, which is `√γ_r L'⁻¹ (c(y) - mean × c(x))`.
 pub(super) fn offsets(design: &Design, ratios: VarianceRatios) -> Option<Vec<f64>> {
     let factor = factor(design, ratios)?;
-    let products = with_raters(&factor, under_units(design, ratios.units, 0.0));
+    let products = with_raters(&factor, under_units(design, ratios.units, AddedError::NONE));
     let mean = products.xy / products.xx;
     let Factor { l, c } = factor;
     let raters = design.raters.len();
@@ -112,7 +125,7 @@ pub(super) fn offsets(design: &Design, ratios: VarianceRatios) -> Option<Vec<f64
 /// Returns what the raters' mean square is if they have no offsets: `|Z'U⁻¹(y - mean)|²`, over what a residual
 /// variance of one would make it. For complete data, that is the analysis of variance's MS_C.
 pub(super) fn mean_square_of_raters(design: &Design, unit_ratio: f64) -> f64 {
-    let Products { xx, xy, .. } = under_units(design, unit_ratio, 0.0);
+    let Products { xx, xy, .. } = under_units(design, unit_ratio, AddedError::NONE);
     let mut squares = 0.0;
     let mut expected = 0.0;
     for (rater, sums) in design.raters.iter().enumerate() {

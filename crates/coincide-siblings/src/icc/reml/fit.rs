@@ -3,7 +3,7 @@
 use coincide_inference::Undefined;
 
 use super::design::Design;
-use super::deviance::{self, VarianceRatios};
+use super::deviance::{self, AddedError, VarianceRatios};
 use super::newton::{self, Vector};
 use crate::icc::mean_squares::{MeanSquare, MeanSquares, Variances};
 
@@ -13,10 +13,12 @@ const LOWEST_START: f64 = 0.5;
 const HIGHEST_START: f64 = 9.0;
 /// That estimate gives the raters at most this share of the variance within units, so that a residual is left.
 const MOST_FROM_RATERS: f64 = 0.9;
-/// Scores that fit the model exactly have no finite optimum until this share of their total is added as error.
-const TRACE_OF_ERROR: f64 = 1e-8;
-/// A residual below this share of the raters' variance is lost in rounding, and the search stops by accident.
-const LOST_IN_ROUNDING: f64 = 1e-11;
+/// For each rating, a residual must be this share of the raters' variance, or rounding misleads the search.
+const LEAST_ERROR_PER_RATING: f64 = 1e-9;
+/// This share is enough for any number of ratings.
+const AMPLE_ERROR: f64 = 1e-3;
+/// A variance below this share of a trace of added error is the search's own imprecision.
+const IMPRECISION: f64 = 1e-4;
 /// With more raters than this, one evaluation of the deviance is worth a thread.
 const RATERS_FOR_THREADS: usize = 64;
 /// With nearly as many raters as repeated ratings, the count of the residual's degrees of freedom is near
@@ -82,20 +84,31 @@ fn variances(design: &Design, sizes: &Sizes) -> Option<Variances> {
     if design.within_squares == 0.0 {
         return Some(Variances { units: design.variance_of_unit_means(), raters: 0.0, residual: 0.0 });
     }
-    if let Some(found) = minimise(design, sizes, 0.0)
-        && found.residual > LOST_IN_ROUNDING * found.raters
+    let least_share = (LEAST_ERROR_PER_RATING * sizes.ratings).min(AMPLE_ERROR);
+    if let Some(found) = minimise(design, sizes, AddedError::NONE)
+        && found.residual > least_share * found.raters
     {
         return Some(found);
     }
-    let trace = TRACE_OF_ERROR * design.total_squares();
-    let found = minimise(design, sizes, trace)?;
-    let is_only_the_trace = found.residual < 2.0 * trace;
-    Some(if is_only_the_trace { Variances { residual: 0.0, ..found } } else { found })
+    // The raters differ by nearly exact constants. So a trace of error is added for the search, and then taken
+    // out again. The raters' own mean square did not get it.
+    let within_units = least_share * design.within_squares;
+    let trace = within_units / (sizes.ratings - sizes.units - (sizes.raters - 1.0).max(0.0)).max(1.0);
+    let added = AddedError { within_units, per_unit: trace * (sizes.units - 1.0) / sizes.units };
+    let found = minimise(design, sizes, added)?;
+    // With gaps, the trace is spread rightly only to about one part in the units.
+    let resolution = trace * IMPRECISION.max(1.0 / sizes.units);
+    let resolved = |variance: f64| if variance < resolution { 0.0 } else { variance };
+    Some(Variances {
+        units: resolved(found.units),
+        raters: found.raters + trace / sizes.per_rater,
+        residual: resolved(found.residual - trace),
+    })
 }
 
 /// Searches over parameters p with `sinh² p = ratio × ratings per unit or rater`. The deviance is even and
 /// smooth in them, so a variance of zero is no edge, and a large one is on a logarithmic scale.
-fn minimise(design: &Design, sizes: &Sizes, ridge: f64) -> Option<Variances> {
+fn minimise(design: &Design, sizes: &Sizes, added: AddedError) -> Option<Variances> {
     let ratios_at = |at: Vector| VarianceRatios {
         units: at.x.sinh().powi(2) / sizes.per_unit,
         raters: at.y.sinh().powi(2) / sizes.per_rater,
@@ -107,10 +120,10 @@ fn minimise(design: &Design, sizes: &Sizes, ridge: f64) -> Option<Variances> {
     let objective = |at: Vector| {
         // Without raters, the second parameter is given a minimum of its own.
         let penalty = if sizes.raters > 0.0 { 0.0 } else { at.y * at.y };
-        deviance::solve(design, ratios_at(at), ridge).deviance + penalty
+        deviance::solve(design, ratios_at(at), added).deviance + penalty
     };
     let ratios = ratios_at(newton::minimise(objective, start, design.raters.len() > RATERS_FOR_THREADS)?);
-    let residual = deviance::solve(design, ratios, ridge).residual_variance;
+    let residual = deviance::solve(design, ratios, added).residual_variance;
     Some(Variances { units: ratios.units * residual, raters: ratios.raters * residual, residual })
 }
 
