@@ -8,10 +8,7 @@
 //! `Σ (e a)² / Σ a²` times a chi-squared on one degree of freedom. What counts is the excess over
 //! that mean and one standard deviation.
 
-use coincide_inference::weighted;
-use rayon::prelude::*;
-
-use super::blocks::BLOCK;
+use super::blocks::{self, Block};
 use super::mean_squares::{MeanSquare, MeanSquares};
 
 /// Such raters also bend the scale and shrink the units' variance, which a straight line does not show.
@@ -43,19 +40,17 @@ struct Slope {
 pub(super) struct Slopes(Vec<Slope>);
 
 impl Slopes {
-    /// Sums blocks of patterns in parallel. `add_block` takes the patterns of one, with their frequencies.
+    /// Sums blocks of patterns in parallel.
     pub fn of_patterns(
         frequencies: &[u64],
         raters: usize,
-        add_block: impl Fn(&mut Self, Vec<(usize, f64)>) + Sync,
+        add_block: impl Fn(&mut Self, Block<'_>) + Sync,
     ) -> Self {
-        let of_block = |(block, frequencies): (usize, &[u64])| {
-            let patterns = weighted(frequencies).map(|(index, frequency)| (block * BLOCK + index, frequency));
+        let blocks = blocks::sums(frequencies, |block| {
             let mut slopes = Self(vec![Slope::default(); raters]);
-            add_block(&mut slopes, patterns.collect());
+            add_block(&mut slopes, block);
             slopes
-        };
-        let blocks: Vec<Self> = frequencies.par_chunks(BLOCK).enumerate().map(of_block).collect();
+        });
 
         let mut totals = vec![Slope::default(); raters];
         for Self(block) in blocks {
@@ -119,12 +114,15 @@ pub(super) fn moved_to_raters(table: MeanSquares, share: f64) -> MeanSquares {
 
 #[cfg(test)]
 mod tests {
+    use coincide_inference::weighted;
+
     use super::*;
+    use crate::icc::blocks::BLOCK;
 
     #[test]
     fn several_blocks_equal_one_pass() {
         let frequencies: Vec<u64> = (0..2 * BLOCK as u64 + 7).map(|pattern| pattern % 3).collect();
-        let add_block = |slopes: &mut Slopes, patterns: Vec<(usize, f64)>| {
+        let add = |slopes: &mut Slopes, patterns: Vec<(usize, f64)>| {
             for (pattern, frequency) in patterns {
                 let level = (pattern as f64).sin();
                 let error = 0.3 * level + (2.0 * pattern as f64).cos();
@@ -132,8 +130,9 @@ mod tests {
             }
         };
         let mut plain = Slopes(vec![Slope::default(); 2]);
-        add_block(&mut plain, weighted(&frequencies).collect());
-        let in_blocks = Slopes::of_patterns(&frequencies, 2, add_block);
+        add(&mut plain, weighted(&frequencies).collect());
+        let in_blocks =
+            Slopes::of_patterns(&frequencies, 2, |slopes, block| add(slopes, block.patterns().collect()));
         assert!(plain.share() < 1.0 && (in_blocks.share() / plain.share() - 1.0).abs() < 1e-10);
     }
 }

@@ -162,8 +162,8 @@ impl Anova {
     pub(super) fn slopes(&self) -> Result<Slopes, Undefined> {
         let table = self.table.clone()?;
         let listed = self.scores.listed();
-        Ok(Slopes::of_patterns(self.units.frequencies(), self.units.raters(), |slopes, patterns| {
-            for (pattern, frequency) in patterns {
+        Ok(Slopes::of_patterns(self.units.frequencies(), self.units.raters(), |slopes, block| {
+            for (pattern, frequency) in block.patterns() {
                 let deviations = table.deviations(listed.of(pattern));
                 let level = deviations.clone().sum::<f64>() / self.k();
                 for (rater, deviation) in deviations.enumerate() {

@@ -3,11 +3,10 @@
 //! The units' is `k (Σ unit's mean² - n × grand mean²)`, and the residual is the sum of squares within
 //! units less the raters'.
 
-use coincide_inference::{unit_count, weighted};
-use rayon::prelude::*;
+use coincide_inference::unit_count;
 
 use super::table::{SumsOfSquares, Table, centred_squares, unshifted};
-use crate::icc::blocks::BLOCK;
+use crate::icc::blocks::{self, Block};
 
 struct BlockSums {
     of_raters: Vec<f64>,
@@ -22,10 +21,7 @@ pub(super) fn table<S: Iterator<Item = f64>>(
 ) -> Table {
     let n = unit_count(frequencies);
     let k = origins.len() as f64;
-    let of_block = |(block, frequencies): (usize, &[u64])| {
-        sum_block(frequencies, &origins, |pattern| scores(block * BLOCK + pattern))
-    };
-    let blocks: Vec<BlockSums> = frequencies.par_chunks(BLOCK).enumerate().map(of_block).collect();
+    let blocks = blocks::sums(frequencies, |block| sum_block(&block, &origins, &scores));
 
     let mut rater_means = vec![0.0; origins.len()];
     let mut squared_unit_means = 0.0;
@@ -47,7 +43,7 @@ pub(super) fn table<S: Iterator<Item = f64>>(
 }
 
 fn sum_block<S: Iterator<Item = f64>>(
-    frequencies: &[u64],
+    block: &Block<'_>,
     origins: &[f64],
     scores: impl Fn(usize) -> S,
 ) -> BlockSums {
@@ -55,7 +51,7 @@ fn sum_block<S: Iterator<Item = f64>>(
     let mut squared_unit_means = 0.0;
     let mut squares_within_units = 0.0;
     let mut shifted = vec![0.0; origins.len()];
-    for (pattern, frequency) in weighted(frequencies) {
+    for (pattern, frequency) in block.patterns() {
         let mut sum = 0.0;
         for (rater, score) in scores(pattern).enumerate() {
             shifted[rater] = score - origins[rater];
@@ -73,6 +69,7 @@ fn sum_block<S: Iterator<Item = f64>>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::icc::blocks::BLOCK;
 
     #[test]
     fn one_pass_over_several_blocks_equals_the_definition() {

@@ -85,9 +85,9 @@ impl Reml {
         let offsets = self.offsets()?;
         let grand_mean = self.design.mean_of_units_without(&offsets);
         let all_raters = self.design.active_raters().count() as f64;
-        Ok(Slopes::of_patterns(&self.frequencies, offsets.len(), |slopes, patterns| {
+        Ok(Slopes::of_patterns(&self.frequencies, offsets.len(), |slopes, block| {
             let mut scores = Vec::new();
-            for (pattern, frequency) in patterns {
+            for (pattern, frequency) in block.patterns() {
                 let raters = self.scores.list_without(&offsets, pattern, &mut scores);
                 let m = scores.len() as f64;
                 let mean = scores.iter().map(|score| score.value).sum::<f64>() / m;
