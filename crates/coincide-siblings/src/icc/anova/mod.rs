@@ -58,8 +58,13 @@ impl Listed {
 
 impl Scores {
     fn of(&self, pattern: usize) -> impl Iterator<Item = f64> + Clone + '_ {
+        self.units.values(pattern).iter().map(self.lookup())
+    }
+
+    /// Returns the function from a value to its score.
+    fn lookup(&self) -> impl Fn(&u32) -> f64 + Clone + '_ {
         let numbers = self.units.scale().numbers();
-        self.units.values(pattern).iter().map(|&value| self.scaling.scaled(numbers[value as usize]))
+        |&value| self.scaling.scaled(numbers[value as usize])
     }
 
     fn list(&self) -> Listed {
@@ -71,9 +76,8 @@ impl Scores {
             values.extend_from_slice(self.units.values(pattern));
         }
         // In a loop of their own, many lookups can wait on memory at once.
-        let numbers = self.units.scale().numbers();
-        let score = |&value: &u32| self.scaling.scaled(numbers[value as usize]);
-        Listed { starts, raters, scores: values.par_iter().with_min_len(BLOCK).map(score).collect() }
+        let scores = values.par_iter().with_min_len(BLOCK).map(self.lookup()).collect();
+        Listed { starts, raters, scores }
     }
 
     fn listed(&self) -> &Listed {

@@ -36,6 +36,16 @@ struct Sizes {
     per_rater: f64,
 }
 
+impl Sizes {
+    fn within_df(&self) -> f64 {
+        self.ratings - self.units
+    }
+
+    fn rater_df(&self) -> f64 {
+        (self.raters - 1.0).max(0.0)
+    }
+}
+
 /// Fits the variances, and returns the mean squares that a balanced design of the same size would be
 /// expected to have. For complete data, those are the analysis of variance's own unless a variance is zero.
 pub(super) fn mean_squares(design: &Design) -> Result<MeanSquares, Undefined> {
@@ -55,8 +65,8 @@ pub(super) fn mean_squares(design: &Design) -> Result<MeanSquares, Undefined> {
         Sizes { units, raters, ratings, per_unit: ratings / units, per_rater: ratings / raters.max(1.0) };
     let variances = variances(design, &sizes).ok_or(Undefined::NoConvergence)?;
 
-    let within_df = ratings - units;
-    let rater_df = (raters - 1.0).max(0.0);
+    let within_df = sizes.within_df();
+    let rater_df = sizes.rater_df();
     let residual_df = (within_df - rater_df).max(LEAST_RESIDUAL_SHARE * within_df);
     Ok(MeanSquares {
         units: MeanSquare { value: variances.residual + sizes.per_unit * variances.units, df: units - 1.0 },
@@ -93,7 +103,7 @@ fn variances(design: &Design, sizes: &Sizes) -> Option<Variances> {
     // The raters differ by nearly exact constants. So a trace of error is added for the search, and then taken
     // out again. The raters' own mean square did not get it.
     let within_units = least_share * design.within_squares;
-    let trace = within_units / (sizes.ratings - sizes.units - (sizes.raters - 1.0).max(0.0)).max(1.0);
+    let trace = within_units / (sizes.within_df() - sizes.rater_df()).max(1.0);
     let added = AddedError { within_units, per_unit: trace * (sizes.units - 1.0) / sizes.units };
     let found = minimise(design, sizes, added)?;
     // With gaps, the trace is spread rightly only to about one part in the units.
@@ -129,7 +139,7 @@ fn minimise(design: &Design, sizes: &Sizes, added: AddedError) -> Option<Varianc
 
 /// Estimates both ratios roughly, as a place to start. The optimum does not depend on it.
 fn ratios_by_moments(design: &Design, sizes: &Sizes) -> VarianceRatios {
-    let within_df = sizes.ratings - sizes.units;
+    let within_df = sizes.within_df();
     let within = design.within_squares / within_df;
     let between_raters: f64 =
         design.active_raters().map(|rater| rater.deviations.powi(2) / rater.scores).sum();
