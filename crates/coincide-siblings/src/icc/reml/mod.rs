@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use coincide_coincidence::{RaterPatterns, Tallies};
 use coincide_inference::{Sample, Undefined, weighted, weighted_mean};
+use once_cell::race::OnceBox;
 use rayon::prelude::*;
 
 use super::blocks::BLOCK;
@@ -39,6 +40,8 @@ pub struct Reml {
     pub(super) mean_squares: Result<MeanSquares, Undefined>,
     pub(super) effects: Arc<SharedEffects>,
     design: Arc<Design>,
+    /// The slopes and the design effect both need these, and they cost the cube of the raters.
+    offsets: Arc<OnceBox<Vec<f64>>>,
 }
 
 /// The scores of each pattern.
@@ -74,21 +77,23 @@ impl Reml {
     }
 
     /// Predicts each rater's offset. The one-way model has none.
-    fn offsets(&self) -> Result<Vec<f64>, Undefined> {
+    fn offsets(&self) -> Result<&[f64], Undefined> {
         let Variances { units: u, raters: r, residual: e } = self.mean_squares?.variances();
-        let ratios = VarianceRatios { units: u.max(0.0) / e, raters: r.max(0.0) / e };
-        let offsets = if e > 0.0 { deviance::offsets(&self.design, ratios) } else { None };
-        Ok(offsets.unwrap_or_else(|| vec![0.0; self.design.raters.len()]))
+        Ok(self.offsets.get_or_init(|| {
+            let ratios = VarianceRatios { units: u.max(0.0) / e, raters: r.max(0.0) / e };
+            let offsets = if e > 0.0 { deviance::offsets(&self.design, ratios) } else { None };
+            Box::new(offsets.unwrap_or_else(|| vec![0.0; self.design.raters.len()]))
+        }))
     }
 
     pub(super) fn slopes(&self) -> Result<Slopes, Undefined> {
         let offsets = self.offsets()?;
-        let grand_mean = self.design.mean_of_units_without(&offsets);
+        let grand_mean = self.design.mean_of_units_without(offsets);
         let all_raters = self.design.active_raters().count() as f64;
         Ok(Slopes::of_patterns(&self.frequencies, offsets.len(), |slopes, block| {
             let mut scores = Vec::new();
             for (pattern, frequency) in block.patterns() {
-                let raters = self.scores.list_without(&offsets, pattern, &mut scores);
+                let raters = self.scores.list_without(offsets, pattern, &mut scores);
                 let m = scores.len() as f64;
                 let mean = scores.iter().map(|score| score.value).sum::<f64>() / m;
                 let level = mean - grand_mean;
@@ -110,7 +115,7 @@ impl Reml {
             if frequency == 0 {
                 return (0.0, (0.0, 0.0));
             }
-            self.scores.list_without(&offsets, pattern, scores);
+            self.scores.list_without(offsets, pattern, scores);
             let m = f64::from(self.scores.size(pattern));
             let spread = Spread::of(scores, m);
             (spread.first + spread.mean_above_first, (spread.squares, m - 1.0))
@@ -152,6 +157,7 @@ impl Scores {
             mean_squares: fit::mean_squares(&design),
             effects: Arc::default(),
             design: Arc::new(design),
+            offsets: Arc::default(),
         }
     }
 
