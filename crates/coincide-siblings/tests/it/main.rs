@@ -1,7 +1,9 @@
 //! The sibling coefficients against other programs' values, their definitions, and their invariants.
 #![allow(clippy::unwrap_used, reason = "a test may panic")]
 
+mod clusters;
 mod definitions;
+mod icc_intervals;
 mod intervals;
 mod invariants;
 mod published;
@@ -25,6 +27,20 @@ fn fitted(sibling: Sibling, rows: &Rows) -> Box<dyn Coefficient> {
 
 fn value(sibling: Sibling, rows: &Rows) -> Option<f64> {
     sibling.build(&Ratings::from_rows(rows.clone()).unwrap()).ok()?.estimate().ok()
+}
+
+fn limits(sibling: Sibling, rows: &Rows) -> Interval {
+    fitted(sibling, rows).interval(Confidence::default(), None).unwrap()
+}
+
+fn classic(sibling: Sibling, rows: &Rows) -> Interval {
+    fitted(sibling, rows).classic_interval(Confidence::default()).unwrap()
+}
+
+#[track_caller]
+fn alike(got: Interval, wanted: Interval, tolerance: f64) {
+    close(got.lower, wanted.lower, tolerance);
+    close(got.upper, wanted.upper, tolerance);
 }
 
 fn complete(rows: &Rows) -> Rows {
