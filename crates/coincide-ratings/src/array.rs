@@ -1,12 +1,12 @@
 //! Ratings from a dense array of numbers, which never pass through text or a table.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use ndarray::{ArrayView2, ArrayViewMut1, Axis};
-use rayon::prelude::*;
+use ndarray::{ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis};
 
 use crate::ratings::{Design, Entries};
-use crate::{Error, Names, Number, Ratings, Scale, alike};
+use crate::{Error, Names, Number, Ratings, Scale, alike, dense};
 
 impl Ratings {
     /// Takes numbers from an array with a row per unit and a column per rater. NaN is missing.
@@ -15,28 +15,42 @@ impl Ratings {
     /// If a number is infinite.
     pub fn from_array<T: Number>(array: ArrayView2<'_, T>) -> Result<Self, Error> {
         u32::try_from(array.len()).map_err(|_| Error::TooLarge)?;
-        let (entries, mut scale) =
-            whole_numbers(array).or_else(|| measurements(array)).unwrap_or_else(|| any_numbers(array));
-        if [scale.numbers().first(), scale.numbers().last()]
-            .into_iter()
-            .flatten()
-            .any(|number| number.is_infinite())
-        {
-            let is_finite =
-                |row: ndarray::ArrayView1<'_, _>| !row.iter().any(|x| Number::float(*x).is_infinite());
-            return Err(Error::NotFinite {
-                row: array.rows().into_iter().take_while(|&row| is_finite(row)).count() + 1,
-            });
-        }
-        scale.numbers.par_iter_mut().with_min_len(4096).for_each(|number| *number = T::as_printed(*number));
         let design = Design {
             units: Names::numbered(array.nrows()),
             raters: Some(Names::numbered(array.ncols())),
             frequencies: None,
             clusters: None,
         };
-        Ok(Self::new(entries, Arc::new(scale), design, Vec::new()))
+        if let Some((entries, scale)) = whole_numbers(array) {
+            return Ok(Self::new(entries, Arc::new(scale), design, Vec::new()));
+        }
+        let (entries, numbers) = any_numbers(array);
+        let ratings = Self::of_numbers(entries, numbers, design, Vec::new());
+        if ratings.range().is_some_and(|(low, high)| low.is_infinite() || high.is_infinite()) {
+            let is_finite = |row: &ArrayView1<'_, T>| !row.iter().any(|x| x.float().is_infinite());
+            return Err(Error::NotFinite { row: array.rows().into_iter().take_while(is_finite).count() + 1 });
+        }
+        Ok(ratings)
     }
+}
+
+fn any_numbers<T: Number>(array: ArrayView2<'_, T>) -> (Entries, Vec<f64>) {
+    let rows = |units: Range<usize>| array.slice_axis_move(Axis(0), units.into());
+    let count = |units| rows(units).fold(0, |count, x| count + usize::from(!x.float().is_nan()));
+    let write = |units, cells: &mut [f64]| {
+        let rows = rows(units);
+        let mut cells =
+            ArrayViewMut2::from_shape(rows.dim(), cells).expect("there is a cell for each number");
+        let convert = |cell: &mut f64, x: &T| *cell = T::as_printed(x.float());
+        if rows.is_standard_layout() {
+            return cells.zip_mut_with(&rows, convert);
+        }
+        // A data frame's array lies in memory column by column.
+        for (mut cells, column) in cells.columns_mut().into_iter().zip(rows.columns()) {
+            cells.zip_mut_with(&column, convert);
+        }
+    };
+    dense::collect(array.nrows(), array.ncols(), count, write)
 }
 
 /// Reads an array of a few whole numbers, whose rows repeat.
@@ -75,112 +89,4 @@ fn whole_numbers(array: ArrayView2<'_, impl Number>) -> Option<(Entries, Scale)>
         Scale::of_numbers(&entries.values.iter().map(|&value| low + f64::from(value)).collect::<Vec<_>>());
     entries.values = values;
     Some((entries, scale))
-}
-
-/// Reads an array whose first numbers nearly all differ, and so need not be looked up.
-fn measurements(array: ArrayView2<'_, impl Number>) -> Option<(Entries, Scale)> {
-    const SAMPLED: usize = 512;
-    let cells = array.as_slice().filter(|cells| cells.len() > SAMPLED)?;
-    let first: foldhash::HashSet<u64> = cells[..SAMPLED].iter().map(|x| x.float().to_bits()).collect();
-    (first.len() > SAMPLED / 2).then_some(())?;
-    let list_raters = || {
-        let mut entries = Entries {
-            offsets: Vec::with_capacity(array.nrows() + 1),
-            raters: Vec::with_capacity(cells.len()),
-            ..Entries::default()
-        };
-        entries.offsets.push(0);
-        for row in cells.chunks(array.ncols()) {
-            entries.raters.extend(
-                (0..).zip(row).filter(|(_, x)| !x.float().is_nan()).map(|(rater, _): (u32, _)| rater),
-            );
-            entries.offsets.push(entries.raters.len() as u32);
-        }
-        entries
-    };
-    let ((scale, mut values), entries) = rayon::join(|| Scale::of_numbers(cells), list_raters);
-    if values.len() > entries.raters.len() {
-        values.retain(|&value| value != u32::MAX);
-    }
-    Some((Entries { values, ..entries }, scale))
-}
-
-fn any_numbers(array: ArrayView2<'_, impl Number>) -> (Entries, Scale) {
-    let rows_per_task = (CELLS_PER_TASK / array.ncols().max(1)).max(1);
-    let blocks: Vec<ArrayView2<'_, _>> = array.axis_chunks_iter(Axis(0), rows_per_task).collect();
-    let counts: Vec<usize> =
-        blocks.par_iter().map(|block| block.fold(0, |n, x| n + usize::from(!x.float().is_nan()))).collect();
-    let total = counts.iter().sum();
-    let mut entries = Entries {
-        offsets: vec![0; array.nrows() + 1],
-        values: vec![0; total],
-        raters: vec![0; total],
-        ..Entries::default()
-    };
-
-    let mut values = &mut entries.values[..];
-    let mut raters = &mut entries.raters[..];
-    let mut start = 0;
-    let mut tasks = Vec::new();
-    for (ends, &count) in entries.offsets[1..].chunks_mut(rows_per_task).zip(&counts) {
-        let values = values.split_off_mut(..count);
-        let raters = raters.split_off_mut(..count);
-        tasks.push(Block {
-            start,
-            ends,
-            values: values.unwrap_or_default(),
-            raters: raters.unwrap_or_default(),
-        });
-        start += count as u32;
-    }
-    let numbers: Vec<Vec<f64>> =
-        tasks.par_iter_mut().zip(&blocks).map(|(task, block)| task.fill(block)).collect();
-    let (scale, indices) = Scale::of_numbers(&numbers.concat());
-    let mut rest = &indices[..];
-    let indices: Vec<&[u32]> = numbers.iter().filter_map(|numbers| rest.split_off(..numbers.len())).collect();
-    tasks.par_iter_mut().zip(indices).for_each(|(task, indices)| {
-        task.values.iter_mut().for_each(|value| *value = indices[*value as usize])
-    });
-
-    (entries, scale)
-}
-
-/// One thread converts about this many cells of an array at a time.
-const CELLS_PER_TASK: usize = 1 << 16;
-
-/// The part of the entries that one block of rows fills.
-struct Block<'a> {
-    start: u32,
-    ends: &'a mut [u32],
-    values: &'a mut [u32],
-    raters: &'a mut [u32],
-}
-
-impl Block<'_> {
-    /// Fills the entries with indices into the numbers returned.
-    ///
-    /// A small cache catches most repeats, and the rest are merged by sorting.
-    fn fill(&mut self, rows: &ArrayView2<'_, impl Number>) -> Vec<f64> {
-        let mut cache = [(f64::NAN.to_bits(), 0u32); 256];
-        let mut numbers = vec![f64::NAN];
-        let mut next = 0;
-        for (row, end) in rows.rows().into_iter().zip(self.ends.iter_mut()) {
-            for (rater, number) in (0..).zip(row.iter().map(|x| x.float())) {
-                let bits = number.to_bits();
-                let slot =
-                    &mut cache[((bits ^ bits >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize];
-                if slot.0 != bits {
-                    *slot = (bits, numbers.len() as u32);
-                    numbers.push(number);
-                }
-                // Written even for a gap, and then overwritten: gaps fall too irregularly to branch on.
-                if next < self.values.len() {
-                    (self.values[next], self.raters[next]) = (slot.1, rater);
-                }
-                next += usize::from(!number.is_nan());
-            }
-            *end = self.start + next as u32;
-        }
-        numbers
-    }
 }

@@ -53,8 +53,8 @@ impl Builder {
 
     /// Takes the numbers as the values.
     pub fn numbers(self) -> Ratings {
-        let (scale, values) = Scale::of_numbers(&self.numbers);
-        self.finish(scale, values)
+        let design = self.design();
+        Ratings::of_numbers(self.entries, self.numbers, design, Vec::new())
     }
 
     /// Takes the numbers as positions from 1 among `count` declared categories, which `label` names
@@ -68,14 +68,19 @@ impl Builder {
         assert!(values.iter().all(|&value| value < count), "a rating is outside the categories");
         let labels = label.map(|label| (1..=count).map(label).collect()).unwrap_or_default();
         let numbers = (1..=count).map(f64::from).collect();
-        self.finish(Scale { labels, numbers, sets: Vec::new(), declared: true }, values)
+        let scale = Arc::new(Scale::of_categories(labels, numbers));
+        let design = self.design();
+        Ratings::new(Entries { values, ..self.entries }, scale, design, Vec::new())
     }
 
-    fn finish(self, scale: Scale, values: Vec<u32>) -> Ratings {
+    fn design(&self) -> Design {
         let units = self.entries.offsets.len() - 1;
         let clusters = self.cluster_size.map(|size| (0..units as u32).map(|unit| unit / size).collect());
-        let design =
-            Design { units: Names::numbered(units), raters: Some(self.raters), frequencies: None, clusters };
-        Ratings::new(Entries { values, ..self.entries }, Arc::new(scale), design, Vec::new())
+        Design {
+            units: Names::numbered(units),
+            raters: Some(self.raters.clone()),
+            frequencies: None,
+            clusters,
+        }
     }
 }

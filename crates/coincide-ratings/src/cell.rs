@@ -1,5 +1,7 @@
 //! Rust's values as ids and ratings.
 
+use crate::widen;
+
 /// One value in memory.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cell {
@@ -32,14 +34,6 @@ pub fn format_number(number: f64) -> String {
     } else {
         format!("{number:e}")
     }
-}
-
-/// Widens a number through its shortest text, so that a narrow 0.1 equals a wide one.
-pub fn widen(number: f32) -> f64 {
-    if number.fract() == 0.0 {
-        return number.into();
-    }
-    number.to_string().parse().unwrap_or(f64::NAN)
 }
 
 fn of_text(text: &str) -> Cell {

@@ -12,28 +12,37 @@
 //! ```
 
 mod alike;
+mod apart;
 mod array;
 mod builder;
 mod cell;
+mod continuum;
+mod dense;
 mod error;
 mod names;
 mod number;
 mod ratings;
 mod records;
 mod scale;
+mod scores;
+mod single;
 mod strings;
 
 pub use builder::Builder;
-pub use cell::{Cell, Key, Value, format_number, widen};
+pub use cell::{Cell, Key, Value, format_number};
+pub use continuum::Continuum;
 pub use error::Error;
 pub use names::Names;
 pub use number::Number;
 pub use ratings::{InputRow, Outcome, Ratings, Unit};
 pub use scale::Scale;
+pub use scores::Scores;
+pub use single::widen;
 
 /// What [`Ratings`] are made of, for a reader that assembles them in bulk and keeps their rules itself.
 pub mod parts {
     pub use crate::alike::collect as collect_alike;
+    pub use crate::dense::collect as collect_dense;
     pub use crate::ratings::{Design, Entries};
     pub use crate::strings::Strings;
 }

@@ -6,6 +6,7 @@ pub trait Number: Copy + Sync {
     fn float(self) -> f64;
 
     /// Returns the number that a [`Number::float`] of this type prints as: in single precision, 0.1 is 0.1.
+    #[inline]
     fn as_printed(float: f64) -> f64 {
         float
     }
@@ -17,6 +18,7 @@ impl Number for f32 {
         self.into()
     }
 
+    #[inline]
     fn as_printed(float: f64) -> f64 {
         crate::widen(float as f32)
     }

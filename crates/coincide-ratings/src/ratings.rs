@@ -1,8 +1,9 @@
 //! The one representation of a variable's ratings.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use crate::{Names, Scale};
+use crate::{Continuum, Names, Scale};
 
 /// The ratings of one variable: for each unit, who gave which value.
 ///
@@ -10,12 +11,40 @@ use crate::{Names, Scale};
 #[derive(Debug, Clone)]
 pub struct Ratings(pub(crate) Arc<Parts>);
 
-#[derive(Debug, Clone)]
+/// One of `coded` and `numbers` is there from the start, and gives the other when it is first needed.
+#[derive(Debug)]
 pub(crate) struct Parts {
+    /// Without their values.
     pub entries: Entries,
-    pub scale: Arc<Scale>,
+    pub coded: OnceLock<Coded>,
+    pub numbers: OnceLock<Vec<f64>>,
+    pub continuum: OnceLock<Option<Continuum>>,
+    /// The raters of every unit, where the entries do not list them.
+    everyone: Vec<u32>,
     pub design: Design,
     pub rows: Vec<InputRow>,
+}
+
+/// The values, as indices into their scale.
+#[derive(Debug)]
+pub(crate) struct Coded {
+    pub values: Vec<u32>,
+    pub scale: Arc<Scale>,
+}
+
+impl Parts {
+    pub fn new(entries: Entries, design: Design, rows: Vec<InputRow>) -> Self {
+        let unlisted = design.raters.as_ref().filter(|_| entries.raters.is_empty()).map_or(0, Names::len);
+        Self {
+            entries,
+            coded: OnceLock::new(),
+            numbers: OnceLock::new(),
+            continuum: OnceLock::new(),
+            everyone: (0..unlisted as u32).collect(),
+            design,
+            rows,
+        }
+    }
 }
 
 /// The ratings themselves, row after row.
@@ -27,12 +56,25 @@ pub struct Entries {
     pub offsets: Vec<u32>,
     /// Indices into the scale.
     pub values: Vec<u32>,
-    /// Ascending within a unit. Empty for counts.
+    /// Ascending within a unit. Empty for counts, and may be if every rater rated every unit.
     pub raters: Vec<u32>,
     /// How many ratings each entry stands for. Empty unless the data are counts.
     pub counts: Vec<u32>,
     /// How many raters were assigned to each row, with or without a rating. Empty if all were.
     pub assigned: Vec<u32>,
+}
+
+impl Entries {
+    #[inline]
+    fn row(&self, unit: usize) -> usize {
+        self.shown.get(unit).map_or(unit, |&row| row as usize)
+    }
+
+    #[inline]
+    pub(crate) fn range(&self, unit: usize) -> Range<usize> {
+        let row = self.row(unit);
+        self.offsets[row] as usize..self.offsets[row + 1] as usize
+    }
 }
 
 /// What the variables of one group have in common.
@@ -110,8 +152,10 @@ pub enum Outcome {
 
 impl Ratings {
     /// Joins [`parts`](crate::parts) without checking them.
-    pub fn new(entries: Entries, scale: Arc<Scale>, design: Design, rows: Vec<InputRow>) -> Self {
-        Self(Arc::new(Parts { entries, scale, design, rows }))
+    pub fn new(mut entries: Entries, scale: Arc<Scale>, design: Design, rows: Vec<InputRow>) -> Self {
+        let values = std::mem::take(&mut entries.values);
+        let coded = OnceLock::from(Coded { values, scale });
+        Self(Arc::new(Parts { coded, ..Parts::new(entries, design, rows) }))
     }
 
     /// Returns the number of listed units, unrated ones included. Each may stand for several; see
@@ -125,27 +169,36 @@ impl Ratings {
         self.rater_names().map_or(0, Names::len)
     }
 
-    /// Returns one unit's ratings.
+    /// Returns one unit's ratings. The first call ranks a [`Continuum`].
     #[inline]
     pub fn unit(&self, unit: usize) -> Unit<'_> {
-        let Entries { offsets, values, raters, counts, .. } = &self.0.entries;
-        let row = self.row(unit);
-        let range = offsets[row] as usize..offsets[row + 1] as usize;
+        let Entries { raters, counts, .. } = &self.0.entries;
+        let range = self.0.entries.range(unit);
         Unit {
-            values: &values[range.clone()],
-            raters: raters.get(range.clone()).unwrap_or_default(),
+            values: &self.coded().values[range.clone()],
+            raters: raters.get(range.clone()).unwrap_or(&self.0.everyone),
             counts: counts.get(range).unwrap_or_default(),
         }
+    }
+
+    /// Returns who rated a unit, ascending; nobody if the data are counts.
+    #[inline]
+    pub fn raters_of(&self, unit: usize) -> &[u32] {
+        self.0.entries.raters.get(self.0.entries.range(unit)).unwrap_or(&self.0.everyone)
+    }
+
+    /// Returns each unit's number of ratings.
+    pub fn sizes(&self) -> Vec<u32> {
+        let Entries { shown, offsets, counts, .. } = &self.0.entries;
+        if shown.is_empty() && counts.is_empty() {
+            return offsets.array_windows().map(|[start, end]| end - start).collect();
+        }
+        self.units().map(|unit| unit.size() as u32).collect()
     }
 
     /// Lists the units.
     pub fn units(&self) -> impl ExactSizeIterator<Item = Unit<'_>> + Clone {
         (0..self.unit_count()).map(|unit| self.unit(unit))
-    }
-
-    #[inline]
-    fn row(&self, unit: usize) -> usize {
-        self.0.entries.shown.get(unit).map_or(unit, |&row| row as usize)
     }
 
     /// Returns a number for each unit, from 0 in order of first appearance, such that units with one
@@ -161,13 +214,19 @@ impl Ratings {
 
     /// Returns about how many values all units list, to judge the size of some work.
     pub fn extent(&self) -> usize {
-        let Entries { offsets, values, .. } = &self.0.entries;
-        (values.len() as f64 * self.unit_count() as f64 / (offsets.len() - 1).max(1) as f64) as usize
+        let offsets = &self.0.entries.offsets;
+        let listed = offsets.last().copied().unwrap_or(0);
+        (f64::from(listed) * self.unit_count() as f64 / (offsets.len() - 1).max(1) as f64) as usize
     }
 
     /// Returns whether any unit stands for other than one.
     pub fn has_frequencies(&self) -> bool {
         self.0.design.frequencies.is_some()
+    }
+
+    /// Returns whether a listed value can stand for several ratings.
+    pub fn has_counts(&self) -> bool {
+        !self.0.entries.counts.is_empty()
     }
 
     /// Counts the raters who were assigned to a unit, over all units.
@@ -194,12 +253,17 @@ impl Ratings {
     pub fn assigned(&self, unit: usize) -> u64 {
         let everyone =
             || self.rater_names().map_or_else(|| self.unit(unit).size(), |raters| raters.len() as u64);
-        self.0.entries.assigned.get(self.row(unit)).map_or_else(everyone, |&assigned| assigned.into())
+        self.0
+            .entries
+            .assigned
+            .get(self.0.entries.row(unit))
+            .map_or_else(everyone, |&assigned| assigned.into())
     }
 
-    /// Returns the values that the ratings index.
+    /// Returns the values that the ratings index. The first call ranks a [`Continuum`].
+    #[inline]
     pub fn scale(&self) -> &Scale {
-        &self.0.scale
+        &self.coded().scale
     }
 
     /// Returns the names of the units.
@@ -244,7 +308,7 @@ impl Ratings {
         let units = self.unit_names().subset(&kept);
         let raters = self.rater_names().cloned();
         let design = Design { units, raters, frequencies: Some(frequencies.into()), clusters: None };
-        Self::new(entries, self.0.scale.clone(), design, Vec::new())
+        Self::new(entries, self.coded().scale.clone(), design, Vec::new())
     }
 
     /// Returns the same units, raters and scale, with each rating replaced by what `edit` makes of
@@ -267,6 +331,6 @@ impl Ratings {
             }
             entries.offsets.push(entries.values.len() as u32);
         }
-        Self::new(entries, self.0.scale.clone(), self.0.design.clone(), Vec::new())
+        Self::new(entries, self.coded().scale.clone(), self.0.design.clone(), Vec::new())
     }
 }

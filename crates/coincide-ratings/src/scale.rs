@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
+use crate::continuum::FEW_NUMBERS;
 use crate::{Number, format_number};
 
 /// The values that a variable takes, in order. A rating holds an index into its scale.
@@ -38,6 +40,34 @@ fn ranked<T: Ord + Clone>(items: Vec<T>) -> (Vec<T>, Vec<u32>) {
     distinct.dedup();
     let positions = items.iter().map(|item| distinct.partition_point(|other| other < item) as u32).collect();
     (distinct, positions)
+}
+
+/// The distinct numbers of a run as they are met, and the position of each number among them.
+struct Met {
+    distinct: Vec<f64>,
+    positions: Vec<u16>,
+}
+
+impl Met {
+    fn of(numbers: &[f64]) -> Option<Self> {
+        let mut known = HashMap::<u64, u16>::default();
+        let mut distinct = Vec::new();
+        let mut positions = Vec::with_capacity(numbers.len());
+        for &number in numbers {
+            // Adding 0 merges -0.
+            let key = (number + 0.0).to_bits();
+            if let Some(&position) = known.get(&key) {
+                positions.push(position);
+            } else if distinct.len() < FEW_NUMBERS {
+                known.insert(key, distinct.len() as u16);
+                positions.push(distinct.len() as u16);
+                distinct.push(number);
+            } else {
+                return None;
+            }
+        }
+        Some(Self { distinct, positions })
+    }
 }
 
 impl Scale {
@@ -85,6 +115,30 @@ impl Scale {
         }
         distinct.truncate(count);
         (Self { numbers: distinct, ..Self::default() }, indices)
+    }
+
+    /// Does as [`Scale::of_numbers`] without sorting them all, unless they have many distinct values.
+    pub(crate) fn of_few_numbers(numbers: &[f64]) -> Option<(Self, Vec<u32>)> {
+        /// Sorting this many is quicker than setting up a hash table.
+        const SORTED: usize = 1024;
+        const NUMBERS_PER_TASK: usize = 1 << 17;
+        if numbers.len() <= SORTED {
+            return Some(Self::of_numbers(numbers));
+        }
+        let parts: Vec<Met> = numbers.par_chunks(NUMBERS_PER_TASK).map(Met::of).collect::<Option<_>>()?;
+        let met: Vec<f64> = parts.iter().flat_map(|part| &part.distinct).copied().collect();
+        let (scale, values) = Self::of_numbers(&met);
+        if scale.len() > FEW_NUMBERS {
+            return None;
+        }
+        let mut rest = &values[..];
+        let mut indices = Vec::with_capacity(numbers.len());
+        for part in parts {
+            let own;
+            (own, rest) = rest.split_at(part.distinct.len());
+            indices.extend(part.positions.iter().map(|&position| own[usize::from(position)]));
+        }
+        Some((scale, indices))
     }
 
     /// Builds the scale of some unordered labels, and gives each its index.
