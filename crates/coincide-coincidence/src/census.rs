@@ -1,7 +1,8 @@
 //! How many units and ratings there are, of each kind.
 
-use crate::Tallies;
-use crate::rater_patterns::raters_of;
+use coincide_inference::blocks::{self, Block};
+
+use crate::Patterns;
 
 /// The counts that account for every unit and every assigned rating.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -34,44 +35,40 @@ impl Census {
     pub fn common_size(&self) -> Option<u64> {
         (self.fewest_per_unit == self.most_per_unit).then_some(self.most_per_unit)
     }
-}
 
-impl Tallies {
-    /// Counts the units and ratings.
-    pub fn census(&self) -> Census {
-        let patterns = self.patterns();
-        let mut census = Census::default();
-        for (&frequency, &size) in patterns.frequencies().iter().zip(patterns.sizes()) {
-            if frequency == 0 {
-                continue;
-            }
+    pub(crate) fn of(patterns: &Patterns) -> Self {
+        let of_block = |block: Block<'_>| Self::of_block(block.frequencies, &patterns.sizes()[block.first..]);
+        let mut census = Self { fewest_per_unit: u64::MAX, ..Self::default() };
+        for block in blocks::sums(patterns.frequencies(), of_block) {
+            census.units += block.units;
+            census.unrated_units += block.unrated_units;
+            census.singleton_units += block.singleton_units;
+            census.ratings += block.ratings;
+            census.fewest_per_unit = census.fewest_per_unit.min(block.fewest_per_unit);
+            census.most_per_unit = census.most_per_unit.max(block.most_per_unit);
+        }
+        census.fewest_per_unit = census.fewest_per_unit.min(census.most_per_unit);
+        census.pairable_units = census.rated_units() - census.singleton_units;
+        census.pairable_ratings = census.ratings - census.singleton_units;
+        census
+    }
+
+    fn of_block(frequencies: &[u64], sizes: &[u32]) -> Self {
+        let mut census = Self { fewest_per_unit: u64::MAX, ..Self::default() };
+        for (&frequency, &size) in frequencies.iter().zip(sizes) {
             let size = u64::from(size);
             census.units += frequency;
             census.ratings += frequency * size;
             match size {
                 0 => census.unrated_units += frequency,
                 1 => census.singleton_units += frequency,
-                _ => census.pairable_units += frequency,
+                _ => {}
             }
-            if size > 0 && (census.fewest_per_unit == 0 || size < census.fewest_per_unit) {
-                census.fewest_per_unit = size;
+            if size > 0 && frequency > 0 {
+                census.fewest_per_unit = census.fewest_per_unit.min(size);
+                census.most_per_unit = census.most_per_unit.max(size);
             }
-            census.most_per_unit = census.most_per_unit.max(size);
         }
-        census.pairable_ratings = census.ratings - census.singleton_units;
         census
-    }
-
-    /// Counts the raters who were assigned to a unit and gave no value.
-    pub fn missing(&self) -> u64 {
-        self.ratings().assignments() - self.census().ratings
-    }
-
-    /// Counts the raters with a rating in a unit of at least `size` ratings; `None` for counts.
-    pub fn raters_in_units_of(&self, size: usize) -> Option<u64> {
-        let ratings = self.ratings();
-        let units = ratings.units().enumerate();
-        let units = units.filter(|(index, unit)| unit.raters.len() >= size && ratings.frequency(*index) > 0);
-        Some(raters_of(units.map(|(_, unit)| unit), ratings.rater_names()?.len()).len() as u64)
     }
 }

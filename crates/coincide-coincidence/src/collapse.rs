@@ -20,7 +20,7 @@ const ROOM_FOR_PATTERNS: usize = 1 << 13;
 /// does not matter.
 #[derive(Debug)]
 pub(crate) struct Collapsed {
-    ratings: Ratings,
+    pub ratings: Ratings,
     pub frequencies: Vec<u64>,
     /// One unit of each pattern. Empty if each unit is its own pattern.
     examples: Vec<u32>,
@@ -48,7 +48,8 @@ struct Met {
 impl Collapsed {
     /// Leaves each unit as its own pattern.
     pub fn not(ratings: &Ratings) -> Self {
-        let frequencies = (0..ratings.unit_count()).map(|unit| ratings.frequency(unit)).collect();
+        let given = ratings.design().frequencies.as_deref();
+        let frequencies = given.map_or_else(|| vec![1; ratings.unit_count()], <[u64]>::to_vec);
         Self { ratings: ratings.clone(), frequencies, examples: Vec::new(), patterns: Vec::new() }
     }
 
@@ -136,6 +137,19 @@ impl Collapsed {
         }
     }
 
+    /// Tells whether each unit is its own pattern.
+    pub fn keeps_units(&self) -> bool {
+        self.examples.is_empty()
+    }
+
+    /// Returns each pattern's number of ratings.
+    pub fn sizes(&self) -> Vec<u32> {
+        if self.keeps_units() {
+            return self.ratings.sizes();
+        }
+        self.examples.iter().map(|&unit| self.ratings.unit(unit as usize).size() as u32).collect()
+    }
+
     #[inline]
     pub fn example(&self, pattern: usize) -> usize {
         self.examples.get(pattern).map_or(pattern, |&unit| unit as usize)
@@ -159,5 +173,6 @@ pub(crate) fn is_continuous(ratings: &Ratings) -> bool {
     const FEW_VALUES: usize = 4096;
     /// With fewer units than this for each value, hardly two units share all their values.
     const UNITS_PER_VALUE: usize = 4;
-    ratings.scale().len() > (ratings.unit_count() / UNITS_PER_VALUE).max(FEW_VALUES)
+    let most_values = (ratings.unit_count() / UNITS_PER_VALUE).max(FEW_VALUES);
+    ratings.discrete_scale().is_none_or(|scale| scale.len() > most_values)
 }

@@ -1,5 +1,7 @@
 //! Patterns of values, whoever gave them.
 
+use std::sync::OnceLock;
+
 use coincide_ratings::{Ratings, Unit};
 
 use crate::collapse::{Collapsed, KEY_BITS, bits_for, is_continuous};
@@ -8,11 +10,16 @@ use crate::collapse::{Collapsed, KEY_BITS, bits_for, is_continuous};
 #[derive(Debug)]
 pub struct Patterns {
     collapsed: Collapsed,
+    sizes: Vec<u32>,
+    /// Listed when first needed, which an analysis of scores never does.
+    tallies: OnceLock<Runs>,
+}
+
+#[derive(Debug)]
+struct Runs {
     offsets: Vec<u32>,
     /// Ascending within a pattern.
     runs: Vec<Run>,
-    sizes: Vec<u32>,
-    values: usize,
 }
 
 /// A value, and how often it was given.
@@ -22,12 +29,11 @@ struct Run {
     count: u32,
 }
 
-impl Patterns {
-    pub(crate) fn new(ratings: &Ratings) -> Self {
-        let collapsed = collapse(ratings);
+impl Runs {
+    fn of(collapsed: &Collapsed) -> Self {
+        let ratings = &collapsed.ratings;
         let count = collapsed.frequencies.len();
         let mut offsets = Vec::with_capacity(count + 1);
-        let mut sizes = Vec::with_capacity(count);
         let mut runs = Vec::with_capacity(ratings.extent() / ratings.unit_count().max(1) * count);
         offsets.push(0);
         let mut tally = Vec::new();
@@ -40,9 +46,20 @@ impl Patterns {
                 runs.push(Run { value: same[0].value, count: same.iter().map(|run| run.count).sum() });
             }
             offsets.push(runs.len() as u32);
-            sizes.push(unit.size() as u32);
         }
-        Self { collapsed, offsets, runs, sizes, values: ratings.scale().len() }
+        Self { offsets, runs }
+    }
+}
+
+impl Patterns {
+    pub(crate) fn new(ratings: &Ratings) -> Self {
+        let collapsed = collapse(ratings);
+        Self { sizes: collapsed.sizes(), collapsed, tallies: OnceLock::new() }
+    }
+
+    /// Tells whether each unit is its own pattern, under its own index, because hardly two are alike.
+    pub fn are_units(&self) -> bool {
+        self.collapsed.keeps_units()
     }
 
     /// Returns how many units show each pattern.
@@ -73,7 +90,8 @@ impl Patterns {
     /// Lists a pattern's values in ascending order, each with how often it was given.
     #[inline]
     pub fn tally(&self, pattern: usize) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone + '_ {
-        let runs = &self.runs[self.offsets[pattern] as usize..self.offsets[pattern + 1] as usize];
+        let Runs { offsets, runs } = self.tallies.get_or_init(|| Runs::of(&self.collapsed));
+        let runs = &runs[offsets[pattern] as usize..offsets[pattern + 1] as usize];
         runs.iter().map(|run| (run.value as usize, f64::from(run.count)))
     }
 
@@ -91,10 +109,18 @@ impl Patterns {
 
     /// Counts the ratings of each value, given `(pattern, weight)` pairs.
     pub fn marginals(&self, weights: impl Iterator<Item = (usize, f64)>) -> Vec<f64> {
-        let mut marginals = vec![0.0; self.values];
+        let ratings = &self.collapsed.ratings;
+        let mut marginals = vec![0.0; ratings.scale().len()];
+        let is_listed = self.tallies.get().is_some() || !self.are_units();
         for (pattern, weight) in weights {
-            for (value, count) in self.tally(pattern) {
-                marginals[value] += weight * count;
+            if is_listed {
+                for (value, count) in self.tally(pattern) {
+                    marginals[value] += weight * count;
+                }
+            } else {
+                for (value, count) in ratings.unit(pattern).counted() {
+                    marginals[value as usize] += weight * f64::from(count);
+                }
             }
         }
         marginals
@@ -132,6 +158,9 @@ fn collapse(ratings: &Ratings) -> Collapsed {
     /// A unit is packed as its values only if counts do not fit, and a value then takes at least 4 bits.
     const MOST_PACKED: usize = KEY_BITS / 4;
 
+    if is_continuous(ratings) {
+        return Collapsed::not(ratings);
+    }
     let values = ratings.scale().len();
     let is_counts = ratings.rater_names().is_none();
     let largest =
@@ -148,7 +177,7 @@ fn collapse(ratings: &Ratings) -> Collapsed {
         return Collapsed::by(ratings, |unit| unit.values.iter().map(|&value| ones[value as usize]).sum());
     }
     let value_bits = bits_for(values as u64);
-    if is_counts || largest as usize * value_bits > KEY_BITS || is_continuous(ratings) {
+    if is_counts || largest as usize * value_bits > KEY_BITS {
         return Collapsed::not(ratings);
     }
     Collapsed::by(ratings, |unit| {

@@ -10,6 +10,7 @@ use crate::collapse::{Collapsed, KEY_BITS, bits_for, is_continuous};
 pub struct RaterPatterns {
     ratings: Ratings,
     collapsed: Collapsed,
+    sizes: Vec<u32>,
     /// The raters with a rating, ascending.
     active: Vec<u32>,
     complete: Vec<u64>,
@@ -18,25 +19,19 @@ pub struct RaterPatterns {
 impl RaterPatterns {
     pub(crate) fn new(ratings: &Ratings) -> Option<Self> {
         let raters = ratings.rater_names()?.len();
-        let bits = bits_for(ratings.scale().len() as u64);
-        // Each rater has a digit of the key, which is 0 without a rating.
-        let places: Vec<u128> = (0..raters.min(KEY_BITS / bits)).map(|rater| 1 << (rater * bits)).collect();
-        let key = |unit: Unit<'_>| {
-            let placed = unit.raters.iter().zip(unit.values);
-            placed.map(|(&rater, &value)| u128::from(value + 1) * places[rater as usize]).sum()
-        };
-        let fits = raters * bits <= KEY_BITS && !is_continuous(ratings);
-        let collapsed = if fits { Collapsed::by(ratings, key) } else { Collapsed::not(ratings) };
-        let unit = |pattern: usize| ratings.unit(collapsed.example(pattern));
+        let collapsed = collapse(ratings, raters);
+        let sizes = collapsed.sizes();
+        let occurring = weighted(&collapsed.frequencies).map(|(pattern, _)| collapsed.example(pattern));
+        let active = raters_of(ratings, occurring);
+        let full = active.len().max(2) as u32;
+        let if_complete = |(&frequency, &size)| if size == full { frequency } else { 0 };
+        let complete = collapsed.frequencies.iter().zip(&sizes).map(if_complete).collect();
+        Some(Self { ratings: ratings.clone(), collapsed, sizes, active, complete })
+    }
 
-        let patterns = 0..collapsed.frequencies.len();
-        let occurring = patterns.clone().filter(|&pattern| collapsed.frequencies[pattern] > 0);
-        let active = raters_of(occurring.map(unit), raters);
-        let if_complete = |pattern: usize| {
-            if unit(pattern).values.len() == active.len().max(2) { collapsed.frequencies[pattern] } else { 0 }
-        };
-        let complete = patterns.map(if_complete).collect();
-        Some(Self { ratings: ratings.clone(), collapsed, active, complete })
+    /// Returns each pattern's number of ratings.
+    pub fn sizes(&self) -> &[u32] {
+        &self.sizes
     }
 
     /// Returns how many units show each pattern.
@@ -57,10 +52,8 @@ impl RaterPatterns {
 
     /// Returns the frequencies of the patterns that hold at least so many ratings.
     pub fn frequencies_of_at_least(&self, ratings: usize) -> Vec<u64> {
-        let if_enough = |(pattern, &frequency): (usize, &u64)| {
-            if self.unit(pattern).values.len() < ratings { 0 } else { frequency }
-        };
-        self.frequencies().iter().enumerate().map(if_enough).collect()
+        let if_enough = |(&frequency, &size)| if (size as usize) < ratings { 0 } else { frequency };
+        self.frequencies().iter().zip(&self.sizes).map(if_enough).collect()
     }
 
     /// Counts the ratings of each value, when the patterns have these frequencies.
@@ -75,6 +68,7 @@ impl RaterPatterns {
     }
 
     /// Returns the index of a unit that shows a pattern.
+    #[inline]
     pub fn example(&self, pattern: usize) -> usize {
         self.collapsed.example(pattern)
     }
@@ -108,12 +102,29 @@ impl RaterPatterns {
     }
 }
 
-/// Lists those of `raters` who rated one of the units, ascending.
-pub(crate) fn raters_of<'a>(units: impl Iterator<Item = Unit<'a>>, raters: usize) -> Vec<u32> {
+/// Packs each unit into a key, in which each rater has a digit that is 0 without a rating.
+fn collapse(ratings: &Ratings, raters: usize) -> Collapsed {
+    if is_continuous(ratings) {
+        return Collapsed::not(ratings);
+    }
+    let bits = bits_for(ratings.scale().len() as u64);
+    if raters * bits > KEY_BITS {
+        return Collapsed::not(ratings);
+    }
+    let places: Vec<u128> = (0..raters).map(|rater| 1 << (rater * bits)).collect();
+    Collapsed::by(ratings, |unit| {
+        let placed = unit.raters.iter().zip(unit.values);
+        placed.map(|(&rater, &value)| u128::from(value + 1) * places[rater as usize]).sum()
+    })
+}
+
+/// Lists those who rated one of some units, ascending.
+pub(crate) fn raters_of(ratings: &Ratings, units: impl Iterator<Item = usize>) -> Vec<u32> {
+    let raters = ratings.rater_count();
     let mut is_seen = vec![false; raters];
     let mut unseen = raters;
     for unit in units {
-        for &rater in unit.raters {
+        for &rater in ratings.raters_of(unit) {
             unseen -= usize::from(!is_seen[rater as usize]);
             is_seen[rater as usize] = true;
         }

@@ -7,7 +7,8 @@ use coincide_metrics::Values;
 use coincide_ratings::Ratings;
 use once_cell::race::OnceBox;
 
-use crate::{Patterns, RaterPatterns};
+use crate::rater_patterns::raters_of;
+use crate::{Census, Patterns, RaterPatterns};
 
 /// Ratings with their tallies, each made when first needed.
 ///
@@ -21,6 +22,7 @@ pub struct Tallies(Arc<Shared>);
 struct Shared {
     ratings: Ratings,
     patterns: OnceBox<Patterns>,
+    census: OnceBox<Census>,
     by_rater: OnceBox<Option<Arc<RaterPatterns>>>,
 }
 
@@ -29,6 +31,7 @@ impl From<&Ratings> for Tallies {
         Self(Arc::new(Shared {
             ratings: ratings.clone(),
             patterns: OnceBox::new(),
+            census: OnceBox::new(),
             by_rater: OnceBox::new(),
         }))
     }
@@ -61,6 +64,24 @@ impl Tallies {
     /// Returns the patterns of values, whoever gave them.
     pub fn patterns(&self) -> &Patterns {
         self.0.patterns.get_or_init(|| Box::new(Patterns::new(self.ratings())))
+    }
+
+    /// Counts the units and ratings.
+    pub fn census(&self) -> Census {
+        *self.0.census.get_or_init(|| Box::new(Census::of(self.patterns())))
+    }
+
+    /// Counts the raters who were assigned to a unit and gave no value.
+    pub fn missing(&self) -> u64 {
+        self.ratings().assignments() - self.census().ratings
+    }
+
+    /// Counts the raters with a rating in a unit of at least `size` ratings; `None` for counts.
+    pub fn raters_in_units_of(&self, size: usize) -> Option<u64> {
+        let ratings = self.ratings();
+        ratings.rater_names()?;
+        let counts = |&unit: &usize| ratings.raters_of(unit).len() >= size && ratings.frequency(unit) > 0;
+        Some(raters_of(ratings, (0..ratings.unit_count()).filter(counts)).len() as u64)
     }
 
     /// Returns the patterns that keep the rater, unless the data are counts.

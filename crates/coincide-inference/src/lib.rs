@@ -4,6 +4,7 @@
 //! This crate knows no coefficient and no rating. It sees a sample as a list of patterns with
 //! frequencies, and a coefficient as a function of those frequencies.
 
+pub mod blocks;
 mod clusters;
 mod coefficient;
 mod confidence;

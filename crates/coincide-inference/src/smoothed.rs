@@ -10,7 +10,7 @@
 
 use crate::weights::centred_squares;
 use crate::{
-    Bounds, Confidence, ConfidenceCurve, RaterVariance, SamplingUnits, Undefined, tails, unit_count, weighted,
+    Bounds, Confidence, ConfidenceCurve, RaterVariance, SamplingUnits, Undefined, blocks, tails, unit_count,
 };
 
 /// If less than this share of E is left without a unit, it is rounding, and the rest do not vary.
@@ -253,24 +253,14 @@ impl SmoothedJackknife<'_> {
     /// effective number is Satterthwaite's `(Σ m²)² / Σ m⁴`. Twice that leaves ordinary gaps as they are.
     fn df_of_largest(&self, units: &SamplingUnits) -> f64 {
         let size = |pattern: usize| self.sizes.map_or(1.0, |sizes| f64::from(sizes[pattern]));
-        let mut squares = 0.0;
-        let mut fourth_powers = 0.0;
-        let mut add = |m: f64, frequency: f64| {
-            squares += frequency * m * m;
-            fourth_powers += frequency * m.powi(4);
-        };
-        match units {
-            SamplingUnits::Units => {
-                for (pattern, frequency) in weighted(self.frequencies) {
-                    add(size(pattern), frequency);
-                }
-            }
+        let powers = |m: f64| [m * m, m.powi(4)];
+        let [squares, fourth_powers] = match units {
+            SamplingUnits::Units => blocks::totals(self.frequencies, |pattern| powers(size(pattern))),
             SamplingUnits::Clusters(clusters) => {
-                for m in clusters.totals(size) {
-                    add(m, 1.0);
-                }
+                let sizes = clusters.totals(size);
+                blocks::totals(&vec![1; sizes.len()], |cluster| powers(sizes[cluster]))
             }
-        }
+        };
         2.0 * squares * squares / fourth_powers - 1.0
     }
 
@@ -286,12 +276,13 @@ impl SmoothedJackknife<'_> {
 
     /// Returns v: the jackknife variance of r, the relative change in the odds without a unit.
     fn variance(&self, Odds { a, b }: Odds, falls: &Falls, frequencies: &[u64]) -> f64 {
-        let r = |(x, t): (&f64, &f64)| {
+        let r = |pattern: usize| {
+            let x = falls.observed[pattern];
             // Summed over a cluster, t can pass 1.
-            let ct = self.ceiling * t.min(1.0);
+            let ct = self.ceiling * falls.expected[pattern].min(1.0);
             (x / a - (ct - x) / b) / (1.0 - ct / (a + b)).max(f64::EPSILON)
         };
-        let changes: Vec<f64> = falls.observed.iter().zip(&falls.expected).map(r).collect();
+        let changes = blocks::each_pattern(frequencies, r);
         let n = unit_count(frequencies);
         (n - 1.0) / n * centred_squares(&changes, frequencies)
     }

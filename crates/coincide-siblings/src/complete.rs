@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use coincide_coincidence::{RaterPatterns, Tallies};
 use coincide_inference::{Sample, Sampling, Undefined};
-use coincide_ratings::Scale;
+use coincide_ratings::Ratings;
 
 /// The complete units, with their observed frequencies or a resample's. Cloning is cheap.
 #[derive(Debug, Clone)]
@@ -42,8 +42,8 @@ impl Complete {
         self.patterns.active().len()
     }
 
-    pub fn scale(&self) -> &Scale {
-        self.patterns.ratings().scale()
+    pub fn ratings(&self) -> &Ratings {
+        self.patterns.ratings()
     }
 
     pub fn frequencies(&self) -> &[u64] {
@@ -56,6 +56,13 @@ impl Complete {
         self.patterns.unit(pattern).values
     }
 
+    /// Returns the function from a complete pattern to its scores, one for each rater.
+    pub fn scores<'a>(&'a self) -> impl Fn(usize) -> &'a [f64] + Copy + Sync {
+        let scores = self.ratings().scores();
+        let patterns = &*self.patterns;
+        move |pattern| scores.map_or(&[][..], |scores| scores.of(patterns.example(pattern)))
+    }
+
     pub fn pattern_of(&self, unit: usize) -> usize {
         self.patterns.pattern_of(unit)
     }
@@ -65,7 +72,10 @@ impl Complete {
     }
 
     pub fn sample(&self) -> Sample {
-        sample_of(&self.patterns, self.frequencies())
+        let units = self.frequencies().iter().sum();
+        let raters = self.raters() as u64;
+        let left_out = self.tallies.census().rated_units().saturating_sub(units);
+        Sample { units, raters: Some(raters), ratings: units * raters, left_out }
     }
 }
 
@@ -73,7 +83,7 @@ impl Complete {
 pub(crate) fn sample_of(patterns: &RaterPatterns, frequencies: &[u64]) -> Sample {
     let mut sample = Sample { raters: Some(patterns.active().len() as u64), ..Sample::default() };
     for (pattern, (&used, &all)) in frequencies.iter().zip(patterns.frequencies()).enumerate() {
-        let size = patterns.unit(pattern).values.len() as u64;
+        let size = u64::from(patterns.sizes()[pattern]);
         sample.units += used;
         sample.ratings += used * size;
         sample.left_out += if size > 0 { all - used } else { 0 };

@@ -1,7 +1,7 @@
 //! Scores of any size, brought to where their squares neither overflow nor vanish.
 
 use coincide_inference::Undefined;
-use coincide_ratings::Scale;
+use coincide_ratings::Ratings;
 
 /// The factor stays within 2 to this power either way, where it is itself a normal float.
 const LARGEST_EXPONENT: i32 = 1000;
@@ -12,19 +12,30 @@ pub(crate) struct Scaling {
     factor: f64,
 }
 
+/// Some scores, each scaled.
+#[derive(Clone)]
+pub(crate) struct Scaled<'a> {
+    scores: std::slice::Iter<'a, f64>,
+    scaling: Scaling,
+}
+
+impl Iterator for Scaled<'_> {
+    type Item = f64;
+
+    #[inline]
+    fn next(&mut self) -> Option<f64> {
+        self.scores.next().map(|&score| self.scaling.scaled(score))
+    }
+}
+
 impl Scaling {
     /// An ordered label scores its position, so only values without an order are refused.
-    pub fn of(scale: &Scale) -> Result<Self, Undefined> {
-        if !scale.is_ordered() {
+    pub fn of(ratings: &Ratings) -> Result<Self, Undefined> {
+        if ratings.discrete_scale().is_some_and(|scale| !scale.is_ordered()) {
             return Err(Undefined::NeedsNumbers);
         }
-        let size =
-            |numbers: &[f64]| numbers.iter().fold(f64::MIN_POSITIVE, |most, number| most.max(number.abs()));
-        let largest = match scale.numbers() {
-            // Numbers that were not declared ascend, so the largest is at an end.
-            &[first, .., last] if !scale.is_declared() => size(&[first, last]),
-            numbers => size(numbers),
-        };
+        let (low, high) = ratings.range().unwrap_or_default();
+        let largest = low.abs().max(high.abs()).max(f64::MIN_POSITIVE);
         let exponent = (largest.log2().ceil() as i32).clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT);
         Ok(Self { factor: 2f64.powi(-exponent) })
     }
@@ -34,8 +45,14 @@ impl Scaling {
         score * self.factor
     }
 
-    /// Returns the smallest distance between neighbouring values, scaled.
-    pub fn step(self, scale: &Scale) -> f64 {
+    #[inline]
+    pub fn each(self, scores: &[f64]) -> Scaled<'_> {
+        Scaled { scores: scores.iter(), scaling: self }
+    }
+
+    /// Returns the smallest distance between neighbouring values, scaled. A continuum has none.
+    pub fn step(self, ratings: &Ratings) -> f64 {
+        let Some(scale) = ratings.discrete_scale() else { return 0.0 };
         let steps = scale.numbers().array_windows().map(|&[a, b]| (self.scaled(b) - self.scaled(a)).abs());
         steps.reduce(f64::min).unwrap_or(0.0)
     }

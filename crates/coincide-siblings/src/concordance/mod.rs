@@ -48,13 +48,11 @@ impl Concordance {
     /// Unless two named raters gave numbers or ordered labels to some of the same units.
     pub fn new(ratings: impl Into<Tallies>) -> Result<Self, Unfit> {
         let units = Complete::pair(&ratings.into())?;
-        let scaling = Scaling::of(units.scale())?;
-        let numbers = units.scale().numbers();
-        let score = |value: u32| scaling.scaled(numbers[value as usize]);
+        let scaling = Scaling::of(units.ratings())?;
         let mut scores = vec![Scores::default(); units.frequencies().len()];
         for (pattern, _) in weighted(units.frequencies()) {
-            if let &[x, y] = units.values(pattern) {
-                scores[pattern] = Scores { x: score(x), y: score(y) };
+            if let &[x, y] = units.scores()(pattern) {
+                scores[pattern] = Scores { x: scaling.scaled(x), y: scaling.scaled(y) };
             }
         }
         Ok(Self::fitted(units, Arc::new(scores)))

@@ -28,7 +28,7 @@ pub(super) struct Mean {
 }
 
 impl Mean {
-    fn of(frequencies: &[u64], score: impl Fn(usize) -> f64) -> Self {
+    fn of(frequencies: &[u64], score: impl Fn(usize) -> f64 + Sync) -> Self {
         let origin = weighted(frequencies).next().map_or(0.0, |(pattern, _)| score(pattern));
         Self { origin, above_origin: weighted_mean(frequencies, |pattern| score(pattern) - origin) }
     }

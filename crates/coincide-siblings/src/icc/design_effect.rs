@@ -4,7 +4,7 @@
 //! their ratio moves by `J = ln(1 - c b) - ln(1 - c w)`, with `c = n / (n - 1)`. The design effect is the
 //! jackknife variance of J, over the `2/df + 2/df` of normal theory. A cluster's shares are its units' sums.
 
-use coincide_inference::{Confidence, SamplingUnits, Undefined, tails, unit_count, weighted};
+use coincide_inference::{Confidence, SamplingUnits, Undefined, blocks, tails, unit_count};
 use once_cell::race::OnceBox;
 
 use super::form::Model;
@@ -83,7 +83,8 @@ impl DesignEffect {
     pub fn new(squares: &UnitSquares, frequencies: &[u64], units: &SamplingUnits) -> Result<Self, Undefined> {
         let n = unit_count(frequencies);
         let total = |of_patterns: &[f64]| -> f64 {
-            weighted(frequencies).map(|(pattern, frequency)| frequency * of_patterns[pattern]).sum()
+            let [total] = blocks::totals(frequencies, |pattern| [of_patterns[pattern]]);
+            total
         };
         let between = total(&squares.between);
         let within = total(&squares.within);
@@ -99,9 +100,8 @@ impl DesignEffect {
         };
 
         let SamplingUnits::Clusters(clusters) = units else {
-            let shifts =
-                weighted(frequencies).map(|(pattern, frequency)| (shares(pattern).shift(), frequency));
-            return Ok(Self { variance: jackknife_variance(shifts, n), units: n, clusters: None });
+            let variance = jackknife_variance(frequencies, |pattern| shares(pattern).shift());
+            return Ok(Self { variance, units: n, clusters: None });
         };
         if clusters.count() < 2 {
             return Err(Undefined::TooFewClusters);
@@ -118,10 +118,10 @@ impl DesignEffect {
                 units: units[cluster],
                 within_df: within_df[cluster],
             };
-            (shares.shift(), 1.0)
+            shares.shift()
         };
         let count = clusters.count() as f64;
-        let variance = jackknife_variance((0..clusters.count()).map(shift), count);
+        let variance = jackknife_variance(&vec![1; clusters.count()], shift);
         Ok(Self { variance, units: n, clusters: Some(count) })
     }
 
@@ -140,13 +140,11 @@ impl DesignEffect {
     }
 }
 
-/// Returns `(n - 1)/n Σ (J - mean J)²` for `(J, frequency)` pairs. The mean is near zero, so nothing cancels.
-fn jackknife_variance(shifts: impl Iterator<Item = (f64, f64)>, n: f64) -> f64 {
-    let mut sum = 0.0;
-    let mut squares = 0.0;
-    for (shift, frequency) in shifts {
-        sum += frequency * shift;
-        squares += frequency * shift * shift;
-    }
+/// Returns `(n - 1)/n Σ (J - mean J)²`. The mean is near zero, so nothing cancels.
+fn jackknife_variance(frequencies: &[u64], shift: impl Fn(usize) -> f64 + Sync) -> f64 {
+    let [n, sum, squares] = blocks::totals(frequencies, |pattern| {
+        let shift = shift(pattern);
+        [1.0, shift, shift * shift]
+    });
     (n - 1.0) / n * (squares - sum * sum / n)
 }

@@ -3,7 +3,6 @@
 //! Their formulas are in `mean_squares.rs`. The mean squares come from `anova` or `reml`.
 
 mod anova;
-mod blocks;
 mod curve;
 mod design_effect;
 mod f_limits;
@@ -135,9 +134,9 @@ impl Icc {
 
     fn step(&self) -> f64 {
         match &self.estimator {
-            Estimator::Anova(anova) => anova.scaling().step(anova.units.scale()),
+            Estimator::Anova(anova) => anova.scaling().step(anova.units.ratings()),
             #[cfg(feature = "reml")]
-            Estimator::Reml(reml) => reml.scores.scaling.step(reml.scores.tallies.ratings().scale()),
+            Estimator::Reml(reml) => reml.scores.scaling.step(reml.scores.tallies.ratings()),
         }
     }
 

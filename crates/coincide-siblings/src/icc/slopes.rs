@@ -8,7 +8,8 @@
 //! `Σ (e a)² / Σ a²` times a chi-squared on one degree of freedom. What counts is the excess over
 //! that mean and one standard deviation.
 
-use super::blocks::{self, Block};
+use coincide_inference::blocks::{self, Block};
+
 use super::mean_squares::{MeanSquare, MeanSquares};
 
 /// Such raters also bend the scale and shrink the units' variance, which a straight line does not show.
@@ -117,7 +118,7 @@ mod tests {
     use coincide_inference::weighted;
 
     use super::*;
-    use crate::icc::blocks::BLOCK;
+    use coincide_inference::blocks::BLOCK;
 
     #[test]
     fn several_blocks_equal_one_pass() {

@@ -3,10 +3,8 @@
 //! The units' is `k (Σ unit's mean² - n × grand mean²)`, and the residual is the sum of squares within
 //! units less the raters'.
 
-use coincide_inference::unit_count;
-
 use super::table::{SumsOfSquares, Table, centred_squares, unshifted};
-use crate::icc::blocks::{self, Block};
+use coincide_inference::blocks::{self, Block};
 
 struct BlockSums {
     of_raters: Vec<f64>,
@@ -14,12 +12,12 @@ struct BlockSums {
     squares_within_units: f64,
 }
 
-pub(super) fn table<S: Iterator<Item = f64>>(
+pub(super) fn table<S: Iterator<Item = f64> + Clone>(
     frequencies: &[u64],
+    n: f64,
     origins: Vec<f64>,
     scores: impl Fn(usize) -> S + Sync,
 ) -> Table {
-    let n = unit_count(frequencies);
     let k = origins.len() as f64;
     let blocks = blocks::sums(frequencies, |block| sum_block(&block, &origins, &scores));
 
@@ -42,7 +40,7 @@ pub(super) fn table<S: Iterator<Item = f64>>(
     Table::new(n, sums, origins, rater_means)
 }
 
-fn sum_block<S: Iterator<Item = f64>>(
+fn sum_block<S: Iterator<Item = f64> + Clone>(
     block: &Block<'_>,
     origins: &[f64],
     scores: impl Fn(usize) -> S,
@@ -50,18 +48,17 @@ fn sum_block<S: Iterator<Item = f64>>(
     let mut of_raters = vec![0.0; origins.len()];
     let mut squared_unit_means = 0.0;
     let mut squares_within_units = 0.0;
-    let mut shifted = vec![0.0; origins.len()];
+    let share = 1.0 / origins.len() as f64;
     for (pattern, frequency) in block.patterns() {
+        let shifted = scores(pattern).zip(origins).map(|(score, origin)| score - origin);
         let mut sum = 0.0;
-        for (rater, score) in scores(pattern).enumerate() {
-            shifted[rater] = score - origins[rater];
-            of_raters[rater] += frequency * shifted[rater];
-            sum += shifted[rater];
+        for (of_rater, score) in of_raters.iter_mut().zip(shifted.clone()) {
+            *of_rater += frequency * score;
+            sum += score;
         }
-        let unit_mean = sum / origins.len() as f64;
+        let unit_mean = sum * share;
         squared_unit_means += frequency * unit_mean * unit_mean;
-        squares_within_units +=
-            frequency * shifted.iter().map(|score| (score - unit_mean).powi(2)).sum::<f64>();
+        squares_within_units += frequency * shifted.map(|score| (score - unit_mean).powi(2)).sum::<f64>();
     }
     BlockSums { of_raters, squared_unit_means, squares_within_units }
 }
@@ -69,7 +66,7 @@ fn sum_block<S: Iterator<Item = f64>>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::icc::blocks::BLOCK;
+    use coincide_inference::blocks::BLOCK;
 
     #[test]
     fn one_pass_over_several_blocks_equals_the_definition() {
@@ -77,7 +74,9 @@ mod tests {
         let scores = |unit: usize| {
             (0..4).map(move |rater| (unit as f64).sin() + ((unit * rater) as f64).cos() + rater as f64)
         };
-        let quick = table(&frequencies, scores(1).collect(), scores).sums;
+        let quick =
+            table(&frequencies, coincide_inference::unit_count(&frequencies), scores(1).collect(), scores)
+                .sums;
         let plain = Table::by_definition(&frequencies, scores(1).collect(), scores).sums;
         for ratio in [quick.units / plain.units, quick.raters / plain.raters, quick.residual / plain.residual]
         {

@@ -10,11 +10,11 @@ mod newton;
 use std::sync::Arc;
 
 use coincide_coincidence::{RaterPatterns, Tallies};
+use coincide_inference::blocks::BLOCK;
 use coincide_inference::{Sample, Undefined, weighted, weighted_mean};
 use once_cell::race::OnceBox;
 use rayon::prelude::*;
 
-use super::blocks::BLOCK;
 use super::design_effect::{SharedEffects, UnitSquares};
 use super::form::Model;
 use super::mean_squares::{MeanSquares, Variances};
@@ -63,7 +63,7 @@ impl Reml {
     /// If the values are not numbers, or the two-way model has no raters or too many.
     pub fn new(ratings: impl Into<Tallies>, model: Model) -> Result<Self, Unfit> {
         let tallies: Tallies = ratings.into();
-        let scaling = Scaling::of(tallies.ratings().scale())?;
+        let scaling = Scaling::of(tallies.ratings())?;
         if model == Model::OneWay {
             let frequencies = tallies.patterns().frequencies_where(|size| size > 0);
             return Ok(Scores { tallies, by_rater: None, scaling }.fit(&frequencies));
@@ -188,23 +188,28 @@ impl Scores {
 
     fn size(&self, pattern: usize) -> u32 {
         match &self.by_rater {
-            Some(patterns) => patterns.unit(pattern).values.len() as u32,
+            Some(patterns) => patterns.sizes()[pattern],
             None => self.tallies.patterns().sizes()[pattern],
         }
     }
 
     /// Puts a pattern's scores in `scores`, and returns their raters if the model is two-way.
     fn list(&self, pattern: usize, scores: &mut Vec<Score>) -> &[u32] {
-        let numbers = self.tallies.ratings().scale().numbers();
-        let score = |value: usize, count: f64| Score { value: self.scaling.scaled(numbers[value]), count };
+        let ratings = self.tallies.ratings();
+        let score = |number: f64, count: f64| Score { value: self.scaling.scaled(number), count };
         scores.clear();
-        let Some(patterns) = &self.by_rater else {
-            scores.extend(self.tallies.patterns().tally(pattern).map(|(value, count)| score(value, count)));
-            return &[];
+        let unit = match &self.by_rater {
+            Some(patterns) => patterns.example(pattern),
+            None if ratings.continuum().is_some() => pattern,
+            None => {
+                let tally = self.tallies.patterns().tally(pattern);
+                scores.extend(tally.map(|(value, count)| score(ratings.scale().numbers()[value], count)));
+                return &[];
+            }
         };
-        let unit = patterns.unit(pattern);
-        scores.extend(unit.values.iter().map(|&value| score(value as usize, 1.0)));
-        unit.raters
+        let numbers = ratings.scores().map_or(&[][..], |all| all.of(unit));
+        scores.extend(numbers.iter().map(|&number| score(number, 1.0)));
+        if self.is_one_way() { &[] } else { ratings.raters_of(unit) }
     }
 
     /// Does as [`Self::list`], and takes each rater's offset from their score.
