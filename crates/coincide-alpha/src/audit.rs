@@ -51,7 +51,7 @@ pub struct UnitAudit {
 impl Alpha {
     /// Returns the tallies, which give the counts and the coincidence matrix.
     pub fn tallies(&self) -> &Tallies {
-        &self.tallies
+        &self.fit.tallies
     }
 
     /// Returns D_o and D_e, unless no unit is pairable.
@@ -62,7 +62,7 @@ impl Alpha {
         }
         let observed = sums.observed / sums.ratings;
         let expected = sums.expected() / sums.ratings;
-        let raw = |distance| self.fit.distances().raw(distance);
+        let raw = |distance| self.fit.raw(distance);
         Some(Disagreement { observed, expected, observed_raw: raw(observed), expected_raw: raw(expected) })
     }
 
@@ -72,7 +72,7 @@ impl Alpha {
         let position = |value: usize| positions.map(|all| all[value]).filter(|position| position.is_finite());
         let audit = |(value, ratings)| CategoryAudit {
             ratings: ratings as u64,
-            pairable: self.fit.marginals[value] as u64,
+            pairable: self.fit.marginals()[value] as u64,
             position: position(value),
         };
         self.patterns().all_marginals().into_iter().enumerate().map(audit).collect()
@@ -80,7 +80,7 @@ impl Alpha {
 
     /// Describes one unit.
     pub fn unit(&self, unit: usize) -> UnitAudit {
-        let data = self.tallies.ratings();
+        let data = self.fit.tallies.ratings();
         let pattern = self.patterns().pattern_of(unit);
         let rows = data.assigned(unit);
         let ratings = u64::from(self.patterns().sizes()[pattern]);
@@ -90,7 +90,7 @@ impl Alpha {
             ratings,
             missing: rows - ratings,
             absent: (data.rater_count() as u64).saturating_sub(rows),
-            observed: included.then(|| self.fit.within(pattern) / ratings as f64),
+            observed: included.then(|| self.fit.within()[pattern] / ratings as f64),
         }
     }
 
@@ -105,11 +105,11 @@ impl Alpha {
     /// # Errors
     /// With more than 2,000 distinct values.
     pub fn distance_matrix(&self) -> Result<Array2<Option<f64>>, TooLarge> {
-        let values = self.fit.marginals.len();
+        let values = self.fit.marginals().len();
         if values > MATRIX_VALUES {
             return Err(TooLarge);
         }
-        let numbers = self.tallies.values().numbers;
+        let numbers = self.fit.tallies.values().numbers;
         Ok(Array2::from_shape_fn((values, values), |(a, b)| match self.metric {
             // From the numbers, since positions collapse when the pairable ratings do not vary.
             Metric::Interval => Some((numbers[a] - numbers[b]).powi(2)).filter(|d| d.is_normal() || a == b),

@@ -5,11 +5,14 @@
 //! derivative they are of second order.
 
 use coincide_coincidence::Patterns;
+use coincide_inference::blocks::{self, each_pattern};
 use coincide_inference::smoothed::{Falls, PseudoUnit, SmoothedJackknife, mean_miss};
-use coincide_inference::{Bounds, unit_count, weighted, weighted_mean};
+use coincide_inference::{Bounds, unit_count, weighted};
 use coincide_metrics::sums_above;
+use once_cell::race::OnceBox;
 
-use crate::definition::{Fit, Sums, each_pattern};
+use crate::fit::{Fit, Route};
+use crate::sums::Sums;
 
 /// A unit 2.8 standard deviations from the mean adds this many times as much to E as the average one.
 const EXTREME_UNIT: f64 = 8.0;
@@ -28,6 +31,7 @@ pub(crate) struct UnitSums {
 impl UnitSums {
     /// Returns the derivative of alpha in the unit's frequency. As in Gwet (2014), alpha is taken as
     /// `1 - N O / P`, with N² in place of N (N - 1).
+    #[inline]
     pub fn derivative(self, sums: Sums) -> f64 {
         let through_observed = self.within;
         let through_totals = sums.observed * (self.size / sums.ratings - 2.0 * self.to_all / sums.all_pairs);
@@ -35,6 +39,7 @@ impl UnitSums {
     }
 
     /// Returns E without the unit.
+    #[inline]
     fn expected_without(self, sums: Sums) -> f64 {
         if sums.ratings <= self.size {
             return 0.0;
@@ -57,10 +62,10 @@ pub(crate) struct Contributions {
 }
 
 impl Contributions {
-    pub fn new(patterns: &Patterns, fit: &Fit, is_ordinal: bool) -> Self {
-        let row_sums = fit.distances().row_sums(&fit.marginals);
+    fn new(patterns: &Patterns, fit: &Fit) -> Self {
+        let row_sums = fit.distances().row_sums(fit.marginals());
         let to_all = each_pattern(&fit.frequencies, |pattern| patterns.sum(pattern, &row_sums));
-        let ranks = if is_ordinal { fit.distances().positions() } else { None };
+        let ranks = if matches!(fit.route, Route::Ranks(_)) { fit.distances().positions() } else { None };
         Self { row_sums, to_all, through_ranks: ranks.map(|ranks| through_ranks(patterns, fit, ranks)) }
     }
 }
@@ -74,7 +79,7 @@ fn through_ranks(patterns: &Patterns, fit: &Fit, ranks: &[f64]) -> Vec<f64> {
     let theta = fit.sums.observed / fit.sums.expected();
     let weight_in_expected = theta * ratings / (ratings - 1.0);
     let of_expected = |(rank, count): (&f64, &f64)| -weight_in_expected * count * (rank - 0.5);
-    let mut derivatives: Vec<f64> = ranks.iter().zip(&fit.marginals).map(of_expected).collect();
+    let mut derivatives: Vec<f64> = ranks.iter().zip(fit.marginals()).map(of_expected).collect();
     for (pattern, frequency) in weighted(&fit.frequencies) {
         let m = patterns.size(pattern);
         let mean_rank = patterns.sum(pattern, ranks) / m;
@@ -94,73 +99,124 @@ fn through_ranks(patterns: &Patterns, fit: &Fit, ranks: &[f64]) -> Vec<f64> {
 pub(crate) struct UnitEffects<'a> {
     pub patterns: &'a Patterns,
     pub fit: &'a Fit,
-    pub contributions: &'a Contributions,
+    /// Filled when first needed. The moments of interval alpha's units give the same without it.
+    contributions: &'a OnceBox<Contributions>,
+}
+
+/// What the default interval takes from the values, whichever units hold them.
+struct Imagined {
+    disagreeing: PseudoUnit,
+    agreeing: PseudoUnit,
 }
 
 impl<'a> UnitEffects<'a> {
+    pub fn new(fit: &'a Fit, contributions: &'a OnceBox<Contributions>) -> Self {
+        Self { patterns: fit.tallies.patterns(), fit, contributions }
+    }
+
+    pub fn contributions(&self) -> &'a Contributions {
+        self.contributions.get_or_init(|| Box::new(Contributions::new(self.patterns, self.fit)))
+    }
+
     /// Returns θ = O / E.
     pub fn theta(&self) -> f64 {
         self.fit.sums.observed / self.fit.sums.expected()
     }
 
-    fn unit(&self, pattern: usize) -> UnitSums {
-        UnitSums {
-            size: self.patterns.size(pattern),
-            within: self.fit.within(pattern),
-            to_all: self.contributions.to_all[pattern],
+    /// Computes something from each unit's sums, and from its d with what it adds through the ranks.
+    fn each_unit(&self, compute: impl Fn(UnitSums, f64) -> f64 + Sync) -> Vec<f64> {
+        let frequencies = &self.fit.frequencies;
+        let within = self.fit.within();
+        if let Route::Moments { units, pooled } = &self.fit.route {
+            return each_pattern(frequencies, |pattern| {
+                let size = self.patterns.size(pattern);
+                let to_all = units.to_all(pattern, size, *pooled);
+                compute(UnitSums { size, within: within[pattern], to_all }, within[pattern])
+            });
         }
-    }
-
-    /// Returns a pattern's d, with what it adds through the ranks.
-    fn within_and_ranks(&self, pattern: usize) -> f64 {
-        let through_ranks = self.contributions.through_ranks.as_ref();
-        self.fit.within(pattern) + through_ranks.map_or(0.0, |effects| self.patterns.sum(pattern, effects))
+        let Contributions { to_all, through_ranks, .. } = self.contributions();
+        each_pattern(frequencies, |pattern| {
+            let unit = UnitSums {
+                size: self.patterns.size(pattern),
+                within: within[pattern],
+                to_all: to_all[pattern],
+            };
+            let through_ranks =
+                through_ranks.as_ref().map_or(0.0, |effects| self.patterns.sum(pattern, effects));
+            compute(unit, unit.within + through_ranks)
+        })
     }
 
     pub fn influence(&self) -> Vec<f64> {
         let n = unit_count(&self.fit.frequencies);
-        each_pattern(&self.fit.frequencies, |pattern| {
-            let unit = UnitSums { within: self.within_and_ranks(pattern), ..self.unit(pattern) };
-            n * unit.derivative(self.fit.sums)
-        })
+        let sums = self.fit.sums;
+        self.each_unit(|unit, with_ranks| n * UnitSums { within: with_ranks, ..unit }.derivative(sums))
     }
 
     pub fn falls(&self) -> Falls {
-        let Fit { frequencies, sums, .. } = self.fit;
+        let sums = self.fit.sums;
         let expected = sums.expected();
         Falls {
-            observed: each_pattern(frequencies, |pattern| self.within_and_ranks(pattern) / expected),
-            expected: each_pattern(frequencies, |pattern| {
-                1.0 - self.unit(pattern).expected_without(*sums) / expected
-            }),
+            observed: self.each_unit(|_, with_ranks| with_ranks / expected),
+            expected: self.each_unit(|unit, _| 1.0 - unit.expected_without(sums) / expected),
         }
     }
 
     /// Returns what one wrong guess adds to θ, on average.
     pub fn guess(&self) -> f64 {
-        let Fit { marginals, sums, .. } = self.fit;
-        2.0 * mean_miss(marginals, sums.all_pairs).unwrap_or(0.0) / sums.expected()
+        let sums = self.fit.sums;
+        let miss = match self.fit.tallies.ratings().continuum() {
+            Some(continuum) => sums.all_pairs / (sums.ratings.powi(2) * (1.0 - continuum.tied_share())),
+            None => mean_miss(self.fit.marginals(), sums.all_pairs).unwrap_or(0.0),
+        };
+        2.0 * miss / sums.expected()
     }
 
-    /// `is_unbounded` tells whether a distance can be of any size, as under the interval metric.
-    pub fn smoothed_jackknife(&self, bounds: Bounds, is_unbounded: bool) -> SmoothedJackknife<'a> {
-        let Fit { frequencies, marginals, sums, .. } = self.fit;
-        let m = |pattern| self.patterns.size(pattern);
-        let disagreeing =
-            PseudoUnit::disagreeing(self.fit.distances().nearest(marginals), marginals, sums.expected());
+    fn imagined(&self) -> Imagined {
+        let Fit { frequencies, sums, route, tallies, .. } = self.fit;
+        // In a continuum the nearest value is no distance away, and an agreeing unit's size is its z².
+        if let Route::Moments { units, pooled } = route
+            && tallies.ratings().continuum().is_some()
+            && let Some(kurtosis) = units.kurtosis(frequencies, *pooled)
+        {
+            let agreeing = PseudoUnit { mean: 1.0, mean_square: kurtosis };
+            return Imagined { disagreeing: PseudoUnit::default(), agreeing };
+        }
+        let marginals = self.fit.marginals();
+        let distances = self.fit.distances();
+        let agreeing = |row_sums: &[f64]| PseudoUnit::agreeing(row_sums, marginals, sums.all_pairs);
+        Imagined {
+            disagreeing: PseudoUnit::disagreeing(distances.nearest(marginals), marginals, sums.expected()),
+            agreeing: match route {
+                Route::Moments { .. } => agreeing(&distances.row_sums(marginals)),
+                _ => agreeing(&self.contributions().row_sums),
+            },
+        }
+    }
+
+    pub fn smoothed_jackknife(&self, bounds: Bounds) -> SmoothedJackknife<'a> {
+        let frequencies = &self.fit.frequencies;
+        let within = self.fit.within();
+        let [units, ceilings, unanimous_units] = blocks::totals(frequencies, |pattern| {
+            let m = self.patterns.size(pattern);
+            [1.0, m / (m - 1.0), f64::from(within[pattern] == 0.0)]
+        });
+        let Imagined { disagreeing, agreeing } = self.imagined();
+        // Only the interval metric's distances can be of any size.
+        let is_unbounded = matches!(self.fit.route, Route::Moments { .. });
         SmoothedJackknife {
             theta: self.theta(),
             frequencies,
             falls: self.falls(),
-            units: unit_count(frequencies),
-            ceiling: weighted_mean(frequencies, |pattern| m(pattern) / (m(pattern) - 1.0)),
-            unanimous_share: weighted_mean(frequencies, |pattern| f64::from(self.fit.within(pattern) == 0.0)),
+            units,
+            ceiling: ceilings / units,
+            unanimous_share: unanimous_units / units,
             disagreeing,
             guess: self.guess() - disagreeing.mean,
             bias: 0.0,
             extreme: if is_unbounded { EXTREME_UNIT } else { 0.0 },
             sizes: Some(self.patterns.sizes()),
-            agreeing: PseudoUnit::agreeing(&self.contributions.row_sums, marginals, sums.all_pairs),
+            agreeing,
             bounds,
         }
     }

@@ -15,11 +15,13 @@
 mod alpha;
 mod audit;
 mod definition;
+mod fit;
 mod influence;
 mod pair_bootstrap;
 mod raters;
 mod rating_deletion;
 mod subsets;
+mod sums;
 mod unit_moments;
 
 pub use alpha::Alpha;

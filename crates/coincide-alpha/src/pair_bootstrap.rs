@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use coincide_coincidence::{Patterns, ValuePairs};
 use coincide_inference::{PairBatch, PairSample, Undefined};
 
-use crate::definition::Fit;
+use crate::fit::Fit;
 
 /// The pairs must be counted in 64 bits.
 const MOST_PAIRS: f64 = 1e18;

@@ -1,14 +1,15 @@
 //! A shortcut: alpha's sums without one rating, by subtraction. They equal those of the remaining ratings.
 
-use crate::definition::Sums;
-use crate::influence::UnitEffects;
+use crate::fit::Fit;
+use crate::influence::Contributions;
+use crate::sums::Sums;
 
 /// Subtracts one rating from the sums. In a unit of two, the other goes with it, as it is no longer pairable.
 /// Ordinal ranks follow to first order.
-pub(crate) fn sums_without(effects: &UnitEffects<'_>, pattern: usize, value: usize) -> Sums {
-    let UnitEffects { patterns, fit, contributions } = effects;
+pub(crate) fn sums_without(fit: &Fit, contributions: &Contributions, pattern: usize, value: usize) -> Sums {
+    let patterns = fit.tallies.patterns();
     let m = patterns.size(pattern);
-    let within = fit.within(pattern);
+    let within = fit.within()[pattern];
     let of_lost = |of_value: &[f64]| if m > 2.0 { of_value[value] } else { patterns.sum(pattern, of_value) };
     let through_ranks = contributions.through_ranks.as_deref().map_or(0.0, of_lost);
     let mut sums = Sums {

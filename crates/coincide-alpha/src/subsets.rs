@@ -5,7 +5,7 @@ use coincide_inference::{Undefined, weighted};
 use coincide_metrics::Distances;
 
 use crate::alpha::Alpha;
-use crate::definition::Sums;
+use crate::sums::Sums;
 
 impl Alpha {
     /// Returns, for each value of the scale, nominal alpha with all other values merged into one.
@@ -13,7 +13,7 @@ impl Alpha {
     /// Among m ratings of which c have the value, `2 c (m - c)` ordered pairs differ.
     pub fn each_category(&self) -> Vec<Result<f64, Undefined>> {
         let patterns = self.patterns();
-        let mut observed = vec![0.0; self.fit.marginals.len()];
+        let mut observed = vec![0.0; self.fit.marginals().len()];
         for (pattern, frequency) in weighted(&self.fit.frequencies) {
             let m = patterns.size(pattern);
             for (value, c) in patterns.tally(pattern) {
@@ -24,7 +24,7 @@ impl Alpha {
         let alpha = |(observed, &c): (f64, &f64)| {
             Sums { ratings, observed, all_pairs: 2.0 * c * (ratings - c) }.alpha()
         };
-        observed.into_iter().zip(&self.fit.marginals).map(alpha).collect()
+        observed.into_iter().zip(self.fit.marginals()).map(alpha).collect()
     }
 
     /// Returns alpha under the same metric for two of the raters.

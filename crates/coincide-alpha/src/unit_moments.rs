@@ -1,114 +1,272 @@
-//! A shortcut for resampling interval alpha: its three sums from a few sums for each unit.
+//! A shortcut for interval alpha: its sums from each unit's mean and variance, without ranking the scores.
 //!
-//! Under the interval metric, `P = 2 N (Σx² - (Σx)² / N)`. A replicate then visits each unit once, and
-//! not each of its ratings.
+//! Squared differences, summed over the ordered pairs of m ratings, are `2 m Σ (x - mean)²`. So a unit's d is
+//! 2 m times its variance, and P is `2 N S`, where S is the sum of all ratings' squares about their mean.
 
-use coincide_coincidence::Tallies;
+use std::sync::OnceLock;
 
-use crate::definition::{Fit, Sums};
+use coincide_coincidence::{Patterns, Tallies};
+use coincide_inference::blocks::{self, BLOCK, Block};
+use coincide_inference::weighted;
+use coincide_metrics::{Distances, Span};
+use coincide_ratings::Scores;
+use rayon::prelude::*;
 
-/// The subtraction may cost three digits. A resample that would lose more is summed by the definition.
+use crate::sums::Sums;
+
+/// A subtraction may cost three digits. A resample that would lose more is summed about one of its own units.
 const SMALLEST_CENTRED_SHARE: f64 = 1e-3;
+/// Totals are kept in this many parts, so that one addition need not wait for the one before.
+const LANES: usize = 4;
 
-/// Sums over the ratings x of one unit or of many, with x measured from the median rating.
-#[derive(Debug, Clone, Copy, Default)]
-struct Moments {
-    sum: f64,
-    squares: f64,
+/// The moments of each pattern, with its scores x as positions in the span of all pairable ones.
+#[derive(Debug)]
+pub(crate) struct UnitMoments {
+    tallies: Tallies,
+    pub span: Span,
+    means: Vec<f64>,
     /// d.
-    within: f64,
+    pub within: Vec<f64>,
+    /// The mean of all pairable ratings, near which that of a resample lies.
+    centre: f64,
+    distances: OnceLock<Distances>,
 }
 
-impl Moments {
+/// The moments of all the ratings that some frequencies count.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Pooled {
+    /// N.
+    ratings: f64,
+    /// O.
+    within: f64,
+    /// The mean lies `shift` above `origin`. Their sum would round.
+    origin: f64,
+    shift: f64,
+    /// S.
+    squares: f64,
+}
+
+impl Pooled {
+    pub fn sums(self) -> Sums {
+        Sums { ratings: self.ratings, observed: self.within, all_pairs: 2.0 * self.ratings * self.squares }
+    }
+
     #[inline]
-    fn add(&mut self, other: &Self, times: f64) {
-        self.sum += times * other.sum;
-        self.squares += times * other.squares;
-        self.within += times * other.within;
+    fn deviation(self, position: f64) -> f64 {
+        position - self.origin - self.shift
     }
 }
 
-/// Reading the sizes takes a good part of a replicate's time, so a common one is held once.
-#[derive(Debug)]
-enum Sizes {
-    Common(u64),
-    OfPatterns(Vec<u32>),
+/// Returns the mean and d of `(x, count)` pairs. They are taken from the first, so that equal scores have no spread.
+#[inline]
+fn mean_and_within(tally: impl Iterator<Item = (f64, f64)> + Clone, m: f64) -> (f64, f64) {
+    let first = tally.clone().next().map_or(0.0, |(x, _)| x);
+    let shift = tally.clone().map(|(x, count)| count * (x - first)).sum::<f64>() / m;
+    let squares: f64 = tally.map(|(x, count)| count * (x - first - shift).powi(2)).sum();
+    (first + shift, 2.0 * m * squares / (m - 1.0))
 }
 
-#[derive(Debug)]
-pub(crate) struct UnitMoments {
-    of_patterns: Vec<Moments>,
-    sizes: Sizes,
+/// Returns a unit's `Σ (x - its mean)²`.
+#[inline]
+fn own_squares(within: f64, m: f64) -> f64 {
+    within * ((m - 1.0) / (2.0 * m.max(1.0)))
+}
+
+/// Returns the scores, where each unit is a pattern and each of its entries a single rating.
+fn unit_scores(tallies: &Tallies) -> Option<Scores<'_>> {
+    let is_listed = tallies.patterns().are_units() && !tallies.ratings().has_counts();
+    if is_listed { tallies.ratings().scores() } else { None }
+}
+
+fn pairable_span(tallies: &Tallies, frequencies: &[u64]) -> Span {
+    let ratings = tallies.ratings();
+    let Some(scores) = unit_scores(tallies) else {
+        let values = weighted(frequencies).flat_map(|(pattern, _)| tallies.patterns().tally(pattern));
+        return Span::of(values.map(|(value, _)| ratings.scale().numbers()[value]));
+    };
+    let are_all_pairable = tallies.census().singleton_units == 0 && !ratings.has_frequencies();
+    if let Some(continuum) = ratings.continuum().filter(|_| are_all_pairable) {
+        return Span::of(continuum.ends());
+    }
+    let ends = blocks::sums(frequencies, |block| {
+        let mut low = f64::INFINITY;
+        let mut high = f64::NEG_INFINITY;
+        for &score in block.patterns().flat_map(|(unit, _)| scores.of(unit)) {
+            low = if score < low { score } else { low };
+            high = if score > high { score } else { high };
+        }
+        [low, high]
+    });
+    Span::of(ends.into_iter().flatten().filter(|end| end.is_finite()))
 }
 
 impl UnitMoments {
-    pub fn new(tallies: &Tallies, fit: &Fit) -> Option<Self> {
+    /// Returns `None` unless the values have an order.
+    pub fn new(tallies: &Tallies, frequencies: &[u64]) -> Option<Self> {
+        if tallies.ratings().discrete_scale().is_some_and(|scale| !scale.is_ordered()) {
+            return None;
+        }
         let patterns = tallies.patterns();
-        let positions = fit.distances().positions()?;
-        let median = positions[median_value(&fit.marginals, fit.sums.ratings)?];
-        let mut of_patterns = vec![Moments::default(); fit.frequencies.len()];
-        for (pattern, _) in coincide_inference::weighted(&fit.frequencies) {
-            let moments = &mut of_patterns[pattern];
-            moments.within = fit.within(pattern);
-            for (value, count) in patterns.tally(pattern) {
-                let x = positions[value] - median;
-                moments.sum += count * x;
-                moments.squares += count * x.powi(2);
+        let span = pairable_span(tallies, frequencies);
+        let (means, within) = match unit_scores(tallies) {
+            Some(scores) => of_each(patterns, frequencies, |unit| {
+                scores.of(unit).iter().map(|&score| (span.position(score), 1.0))
+            }),
+            None => {
+                let numbers = tallies.ratings().scale().numbers();
+                of_each(patterns, frequencies, |pattern| {
+                    patterns.tally(pattern).map(|(value, count)| (span.position(numbers[value]), count))
+                })
+            }
+        };
+        let tallies = tallies.clone();
+        let mut moments = Self { tallies, span, means, within, centre: 0.0, distances: OnceLock::new() };
+        let Pooled { origin, shift, .. } = moments.pooled(frequencies);
+        moments.centre = origin + shift;
+        Some(moments)
+    }
+
+    /// Returns the distances between the values of the scale.
+    pub fn distances(&self) -> &Distances {
+        self.distances
+            .get_or_init(|| Distances::interval(self.tallies.ratings().scale().numbers(), self.span))
+    }
+
+    pub fn pooled(&self, frequencies: &[u64]) -> Pooled {
+        let pooled = self.pooled_about(self.centre, frequencies);
+        let uncentred = pooled.squares + pooled.ratings * pooled.shift.powi(2);
+        match weighted(frequencies).next() {
+            Some((own, _)) if pooled.squares <= SMALLEST_CENTRED_SHARE * uncentred => {
+                self.pooled_about(self.means[own], frequencies)
+            }
+            _ => pooled,
+        }
+    }
+
+    fn pooled_about(&self, origin: f64, frequencies: &[u64]) -> Pooled {
+        let sizes = self.tallies.patterns().sizes();
+        let common_size = self.tallies.census().common_size();
+        let of_block = |block: Block<'_>| match common_size {
+            Some(m) => self.totals(&block, origin, |_| m as f64),
+            None => self.totals(&block, origin, |pattern| f64::from(sizes[pattern])),
+        };
+        let mut all = Totals::default();
+        for block in blocks::sums(frequencies, of_block) {
+            for lane in 0..LANES {
+                all.ratings[0] += block.ratings[lane];
+                all.sum[0] += block.sum[lane];
+                all.squares[0] += block.squares[lane];
+                all.within[0] += block.within[lane];
             }
         }
-        let sizes = match tallies.census().common_size() {
-            Some(size) => Sizes::Common(size),
-            None => Sizes::OfPatterns(patterns.sizes().to_vec()),
-        };
-        Some(Self { of_patterns, sizes })
+        let ratings = all.ratings[0];
+        let shift = all.sum[0] / ratings.max(1.0);
+        let squares = (all.squares[0] - shift * all.sum[0]).max(0.0);
+        Pooled { ratings, within: all.within[0], origin, shift, squares }
     }
 
-    /// Returns `None` where the resample lies so far from the median that the sums cancel.
-    pub fn sums(&self, frequencies: &[u64]) -> Option<Sums> {
-        let (total, ratings) = match &self.sizes {
-            Sizes::Common(size) => {
-                let (total, units) = self.total(frequencies, |_| 1);
-                (total, units * size)
-            }
-            Sizes::OfPatterns(sizes) => self.total(frequencies, |pattern| sizes[pattern].into()),
-        };
-        let n = ratings as f64;
-        let centred_squares = total.squares - total.sum * total.sum / n;
-        let sums = Sums { ratings: n, observed: total.within, all_pairs: 2.0 * n * centred_squares };
-        (centred_squares > SMALLEST_CENTRED_SHARE * total.squares).then_some(sums)
-    }
-
-    /// Returns the totals of the moments and of the sizes.
-    fn total(&self, frequencies: &[u64], size: impl Fn(usize) -> u64) -> (Moments, u64) {
-        // Two running totals, so that one addition need not wait for the one before.
-        let mut even = Moments::default();
-        let mut odd = Moments::default();
-        let mut sizes = 0;
-        let mut add = |total: &mut Moments, pattern: usize, moments: &Moments, frequency: u64| {
+    fn totals(&self, block: &Block<'_>, origin: f64, size: impl Fn(usize) -> f64) -> Totals {
+        let mut totals = Totals::default();
+        let mut add = |lane: usize, frequency: u64, m: f64, mean: f64, within: f64| {
             // Through i64, which converts in one instruction.
-            total.add(moments, frequency as i64 as f64);
-            sizes += frequency * size(pattern);
+            let frequency = frequency as i64 as f64;
+            let deviation = mean - origin;
+            totals.ratings[lane] += frequency * m;
+            totals.sum[lane] += frequency * m * deviation;
+            totals.squares[lane] += frequency * (m * deviation * deviation + own_squares(within, m));
+            totals.within[lane] += frequency * within;
         };
-        let (pairs, last) = self.of_patterns.as_chunks();
-        for (index, ([first, second], &[of_first, of_second])) in
-            pairs.iter().zip(frequencies.as_chunks().0).enumerate()
-        {
-            add(&mut even, 2 * index, first, of_first);
-            add(&mut odd, 2 * index + 1, second, of_second);
+        let (frequencies, rest) = block.frequencies.as_chunks::<LANES>();
+        let means = self.means[block.first..].as_chunks::<LANES>().0;
+        let within = self.within[block.first..].as_chunks::<LANES>().0;
+        let mut first = block.first;
+        for ((frequencies, means), within) in frequencies.iter().zip(means).zip(within) {
+            for lane in 0..LANES {
+                add(lane, frequencies[lane], size(first + lane), means[lane], within[lane]);
+            }
+            first += LANES;
         }
-        if let [last] = last {
-            let pattern = frequencies.len() - 1;
-            add(&mut even, pattern, last, frequencies[pattern]);
+        for (pattern, &frequency) in (first..).zip(rest) {
+            add(0, frequency, size(pattern), self.means[pattern], self.within[pattern]);
         }
-        even.add(&odd, 1.0);
-        (even, sizes)
+        totals
+    }
+
+    /// Returns the summed distance from a pattern's m ratings to all N: `N Σ (x - mean of all)² + m S`.
+    #[inline]
+    pub fn to_all(&self, pattern: usize, m: f64, pooled: Pooled) -> f64 {
+        let squares =
+            m * pooled.deviation(self.means[pattern]).powi(2) + own_squares(self.within[pattern], m);
+        pooled.ratings * squares + m * pooled.squares
+    }
+
+    /// Returns the mean of z⁴ over the ratings, where each unit is a pattern.
+    pub fn kurtosis(&self, frequencies: &[u64], pooled: Pooled) -> Option<f64> {
+        let scores = unit_scores(&self.tallies)?;
+        let fourth_power = |&score: &f64| pooled.deviation(self.span.position(score)).powi(4);
+        let [sum] = blocks::totals(frequencies, |unit| [scores.of(unit).iter().map(fourth_power).sum()]);
+        Some(sum * pooled.ratings / pooled.squares.powi(2))
     }
 }
 
-fn median_value(marginals: &[f64], ratings: f64) -> Option<usize> {
-    let mut up_to = 0.0;
-    marginals.iter().position(|count| {
-        up_to += count;
-        up_to > ratings / 2.0
-    })
+/// Sums over ratings, about some origin.
+#[derive(Default)]
+struct Totals {
+    ratings: [f64; LANES],
+    sum: [f64; LANES],
+    squares: [f64; LANES],
+    within: [f64; LANES],
+}
+
+/// Returns the mean and d of each pattern that occurs.
+fn of_each<T: Iterator<Item = (f64, f64)> + Clone>(
+    patterns: &Patterns,
+    frequencies: &[u64],
+    tally: impl Fn(usize) -> T + Sync,
+) -> (Vec<f64>, Vec<f64>) {
+    let of_pattern = |(pattern, &frequency): (usize, &u64)| {
+        if frequency > 0 { mean_and_within(tally(pattern), patterns.size(pattern)) } else { (0.0, 0.0) }
+    };
+    frequencies.par_iter().enumerate().with_min_len(BLOCK).map(of_pattern).unzip()
+}
+
+#[cfg(test)]
+mod tests {
+    use coincide_metrics::Metric;
+    use coincide_ratings::Ratings;
+
+    use super::*;
+    use crate::definition::Scoring;
+
+    #[test]
+    fn the_moments_give_the_sums_of_the_definition() {
+        let score =
+            |unit: usize, rater: usize| 1e6 + (unit as f64).sin() + ((unit * rater) as f64).cos() / 3.0;
+        for units in [7, 3 * BLOCK + 5] {
+            let row =
+                |unit| (0..4).map(move |rater| ((unit + rater) % 5 > rater).then(|| score(unit, rater)));
+            let tallies = Tallies::from(&Ratings::from_rows((0..units).map(row)).unwrap());
+            let patterns = tallies.patterns();
+            let frequencies = patterns.frequencies_where(|size| size >= 2);
+            let moments = UnitMoments::new(&tallies, &frequencies).unwrap();
+
+            let drawn: Vec<u64> =
+                frequencies.iter().zip(0..).map(|(&own, index)| own * (index % 3)).collect();
+            let observed = patterns.marginals(weighted(&frequencies));
+            let distances = Metric::Interval.fit(tallies.values(), &observed).unwrap();
+            let marginals = patterns.marginals(weighted(&drawn));
+            let row_sums = distances.row_sums(&marginals);
+            let plain = Scoring::new(patterns, &drawn, distances).sums(&drawn, &marginals);
+
+            let pooled = moments.pooled(&drawn);
+            let is_close = |a: f64, b: f64| (a / b - 1.0).abs() < 1e-10;
+            assert_eq!(pooled.sums().ratings, plain.ratings);
+            assert!(is_close(pooled.sums().observed, plain.observed));
+            assert!(is_close(pooled.sums().all_pairs, plain.all_pairs));
+            for (pattern, _) in weighted(&drawn) {
+                let to_all = moments.to_all(pattern, patterns.size(pattern), pooled);
+                assert!(is_close(to_all, patterns.sum(pattern, &row_sums)));
+            }
+        }
+    }
 }

@@ -77,7 +77,7 @@ impl Metric {
         Ok(match self {
             Self::Nominal => Distances::new(Shape::Mismatch),
             Self::Ordinal => numbers.map(|_| Distances::ordinal(marginals))?,
-            Self::Interval => Distances::spanning(numbers?, span(), Shape::Squared),
+            Self::Interval => Distances::interval(numbers?, span()),
             Self::Absolute => Distances::spanning(numbers?, span(), Shape::Absolute),
             Self::Ratio => ratio(numbers?)?,
             Self::Bipolar { poles } => bipolar(numbers?, *poles)?,
@@ -93,6 +93,11 @@ impl Distances {
     /// Fits the ordinal metric, which needs nothing but the marginals in the scale's order.
     pub fn ordinal(marginals: &[f64]) -> Self {
         Self::new(Shape::Squared(mid_ranks(marginals))).in_units_of(marginals.iter().sum())
+    }
+
+    /// Fits the interval metric to some numbers, given the span of those that occur.
+    pub fn interval(numbers: &[f64], span: Span) -> Self {
+        Self::spanning(numbers, span, Shape::Squared)
     }
 
     fn spanning(numbers: &[f64], span: Span, shape: fn(Vec<f64>) -> Shape) -> Self {

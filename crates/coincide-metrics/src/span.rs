@@ -17,6 +17,7 @@ impl Span {
     }
 
     /// Returns the normalised position of a number; 0 if the span is a single point.
+    #[inline]
     pub fn position(self, number: f64) -> f64 {
         if self.half_range > 0.0 { (number - self.offset) / self.half_range / 2.0 } else { 0.0 }
     }

@@ -35,7 +35,7 @@ impl Alpha {
     ) -> Result<Vec<T>, Undefined> {
         self.estimate()?;
         let by_rater = self.pairable_ratings_by_rater()?;
-        let all_ratings = self.tallies.ratings().extent();
+        let all_ratings = self.fit.tallies.ratings().extent();
         let is_small = by_rater.len().saturating_mul(all_ratings) <= RECOMPUTED_STEPS;
         let is_recomputed = |own: &Vec<Rating>| is_small || RECOMPUTED_SHARE * own.len() > all_ratings;
 
@@ -61,7 +61,7 @@ impl Alpha {
         edit: Edit<'_>,
         shifts_before: Option<&[f64]>,
     ) -> Result<Edited, Undefined> {
-        let ratings = self.tallies.ratings();
+        let ratings = self.fit.tallies.ratings();
         let edited =
             ratings.edited(|unit, by, value| if by == rater { edit.apply(unit, value) } else { Some(value) });
         let after = Self::new(&edited, self.metric.clone()).map_err(|_| Undefined::MethodNotApplicable)?;
@@ -91,7 +91,7 @@ impl Alpha {
     }
 
     fn pairable_ratings_by_rater(&self) -> Result<Vec<Vec<Rating>>, Undefined> {
-        let ratings = self.tallies.ratings();
+        let ratings = self.fit.tallies.ratings();
         let mut counts = vec![0; ratings.rater_names().ok_or(Undefined::NeedsRaterIdentity)?.len()];
         for &rater in ratings.units().flat_map(|unit| unit.raters) {
             counts[rater as usize] += 1;

@@ -9,8 +9,8 @@ use coincide_metrics::Distances;
 
 use super::edit::{Edit, Edited};
 use crate::alpha::Alpha;
-use crate::definition::Sums;
 use crate::influence::UnitSums;
+use crate::sums::Sums;
 
 /// Up to this many values, ordinal distances are refitted exactly, and a tally is a plain list.
 const FEW_VALUES: usize = 256;
@@ -81,13 +81,13 @@ pub(super) struct Updater<'a> {
 
 impl<'a> Updater<'a> {
     pub fn new(alpha: &'a Alpha) -> Result<Self, Undefined> {
-        let weights: Vec<f64> = alpha.fit.marginals.iter().map(|count| count.max(TRACE)).collect();
+        let weights: Vec<f64> = alpha.fit.marginals().iter().map(|count| count.max(TRACE)).collect();
         let is_reranked = alpha.is_ordinal() && weights.len() <= FEW_VALUES;
         Ok(Self {
             alpha,
             row_sums: alpha.fit.distances().row_sums(&weights),
             coincidences: if is_reranked { alpha.patterns().coincidences().ok() } else { None },
-            through_ranks: alpha.unit_effects()?.contributions.through_ranks.as_deref(),
+            through_ranks: alpha.unit_effects()?.contributions().through_ranks.as_deref(),
         })
     }
 
@@ -129,12 +129,12 @@ impl<'a> Updater<'a> {
             let mut values = patterns.tally(pattern).map(|(value, _)| value);
             unpaired = Some(values.find(|&other| other != old).unwrap_or(old));
         }
-        let frequency = self.alpha.tallies.ratings().frequency(unit) as f64;
+        let frequency = self.alpha.fit.tallies.ratings().frequency(unit) as f64;
         Some(Change { unit, pattern, frequency, old, new, unpaired })
     }
 
     fn new_marginals(&self, exchange: &Exchange) -> Vec<f64> {
-        let mut marginals = self.alpha.fit.marginals.clone();
+        let mut marginals = self.alpha.fit.marginals().to_vec();
         for &(value, count) in &exchange.gained {
             marginals[value] += count;
         }
@@ -170,7 +170,7 @@ impl<'a> Updater<'a> {
         };
         let all_pairs = match self.coincidences {
             Some(_) => distances.pair_sum(tally.clone()),
-            None => self.alpha.fit.within(change.pattern) * (m - 1.0),
+            None => self.alpha.fit.within()[change.pattern] * (m - 1.0),
         };
         let other_pairs = all_pairs - 2.0 * to_other_ratings(change.old);
         let after = match change.new {

@@ -1,0 +1,123 @@
+//! Alpha fitted to one set of frequencies: by the definition, or by the shortcut for the interval metric.
+
+use std::sync::{Arc, OnceLock};
+
+use coincide_coincidence::Tallies;
+use coincide_inference::weighted;
+use coincide_metrics::{Distances, Metric, MetricError};
+
+use crate::definition::Scoring;
+use crate::sums::Sums;
+use crate::unit_moments::{Pooled, UnitMoments};
+
+#[derive(Debug)]
+pub(crate) struct Fit {
+    pub tallies: Tallies,
+    /// Zero for a pattern of fewer than two ratings.
+    pub frequencies: Vec<u64>,
+    pub sums: Sums,
+    pub route: Route,
+    marginals: OnceLock<Vec<f64>>,
+}
+
+/// How the sums were found.
+#[derive(Debug)]
+pub(crate) enum Route {
+    Distances(Arc<Scoring>),
+    /// Ordinal distances move with the marginals.
+    Ranks(Scoring),
+    Moments {
+        units: Arc<UnitMoments>,
+        pooled: Pooled,
+    },
+}
+
+impl Fit {
+    pub fn new(tallies: Tallies, metric: &Metric) -> Result<Self, MetricError> {
+        let frequencies = tallies.patterns().frequencies_where(|size| size >= 2);
+        match metric {
+            Metric::Interval => {
+                let units = UnitMoments::new(&tallies, &frequencies).ok_or(MetricError::NeedsOrder)?;
+                Ok(Self::by_moments(tallies, frequencies, Arc::new(units)))
+            }
+            _ => {
+                let marginals = tallies.patterns().marginals(weighted(&frequencies));
+                let distances = metric.fit(tallies.values(), &marginals)?;
+                let scoring = Scoring::new(tallies.patterns(), &frequencies, distances);
+                let sums = scoring.sums(&frequencies, &marginals);
+                let is_ordinal = matches!(metric, Metric::Ordinal);
+                let route =
+                    if is_ordinal { Route::Ranks(scoring) } else { Route::Distances(Arc::new(scoring)) };
+                Ok(Self { tallies, frequencies, sums, route, marginals: marginals.into() })
+            }
+        }
+    }
+
+    fn by_moments(tallies: Tallies, frequencies: Vec<u64>, units: Arc<UnitMoments>) -> Self {
+        let pooled = units.pooled(&frequencies);
+        let route = Route::Moments { units, pooled };
+        Self { tallies, frequencies, sums: pooled.sums(), route, marginals: OnceLock::new() }
+    }
+
+    /// Returns the fit to other frequencies.
+    pub fn refit(&self, frequencies: &[u64]) -> Self {
+        let tallies = self.tallies.clone();
+        let frequencies = frequencies.to_vec();
+        let marginals = || self.tallies.patterns().marginals(weighted(&frequencies));
+        let (marginals, sums, route) = match &self.route {
+            Route::Moments { units, .. } => return Self::by_moments(tallies, frequencies, units.clone()),
+            Route::Distances(scoring) => {
+                let marginals = marginals();
+                let sums = scoring.sums(&frequencies, &marginals);
+                (marginals, sums, Route::Distances(scoring.clone()))
+            }
+            Route::Ranks(_) => {
+                let marginals = marginals();
+                let scoring = Scoring::new(tallies.patterns(), &frequencies, Distances::ordinal(&marginals));
+                let sums = scoring.sums(&frequencies, &marginals);
+                (marginals, sums, Route::Ranks(scoring))
+            }
+        };
+        Self { tallies, frequencies, sums, route, marginals: marginals.into() }
+    }
+
+    /// Returns just the sums of [`Fit::refit`].
+    pub fn resampled_sums(&self, frequencies: &[u64]) -> Sums {
+        match &self.route {
+            Route::Moments { units, .. } => units.pooled(frequencies).sums(),
+            _ => self.refit(frequencies).sums,
+        }
+    }
+
+    /// Returns the pairable ratings of each value.
+    pub fn marginals(&self) -> &[f64] {
+        self.marginals.get_or_init(|| self.tallies.patterns().marginals(weighted(&self.frequencies)))
+    }
+
+    #[inline]
+    pub fn distances(&self) -> &Distances {
+        match &self.route {
+            Route::Distances(scoring) => &scoring.distances,
+            Route::Ranks(scoring) => &scoring.distances,
+            Route::Moments { units, .. } => units.distances(),
+        }
+    }
+
+    /// Converts a distance to the metric's own units, if a float can hold it.
+    pub fn raw(&self, distance: f64) -> Option<f64> {
+        match &self.route {
+            Route::Moments { units, .. } => Distances::interval(&[], units.span).raw(distance),
+            _ => self.distances().raw(distance),
+        }
+    }
+
+    /// Returns each pattern's d.
+    #[inline]
+    pub fn within(&self) -> &[f64] {
+        match &self.route {
+            Route::Distances(scoring) => &scoring.within,
+            Route::Ranks(scoring) => &scoring.within,
+            Route::Moments { units, .. } => &units.within,
+        }
+    }
+}
