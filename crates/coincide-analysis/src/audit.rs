@@ -144,7 +144,7 @@ impl VariableAudit {
         for variant in fits.choices(Breadth::Level).chosen.iter().filter_map(|choice| choice.variant) {
             audit.variants.push(Working::new(fits, variant, tables)?);
         }
-        if wants_matrix(ratings, tables, AlphaTable::Coincidences) || ratings.scale().len() <= SHOWN_VALUES {
+        if wants_matrix(ratings, tables, AlphaTable::Coincidences) || has_at_most(ratings, SHOWN_VALUES) {
             audit.coincidences = Some(Matrix::new(ratings, &fits.tallies.coincidence_matrix()?));
         }
         if tables.chosen == Some(AlphaTable::Rows) {
@@ -157,8 +157,12 @@ impl VariableAudit {
     }
 }
 
+fn has_at_most(ratings: &Ratings, values: usize) -> bool {
+    ratings.discrete_scale().is_some_and(|scale| scale.len() <= values)
+}
+
 fn wants_matrix(ratings: &Ratings, tables: Tables<AlphaTable>, matrix: AlphaTable) -> bool {
-    tables.chosen == Some(matrix) || (tables.all && ratings.scale().len() <= SAVED_VALUES)
+    tables.chosen == Some(matrix) || (tables.all && has_at_most(ratings, SAVED_VALUES))
 }
 
 impl Working {
@@ -176,7 +180,7 @@ impl Working {
             units: None,
             distances: None,
         };
-        if tables.wants(AlphaTable::Categories) || ratings.scale().len() <= SHOWN_VALUES {
+        if tables.wants(AlphaTable::Categories) || has_at_most(ratings, SHOWN_VALUES) {
             working.categories = Some(alpha.map(categories).unwrap_or_default());
         }
         if tables.wants(AlphaTable::Units) {

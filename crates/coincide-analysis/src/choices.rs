@@ -70,7 +70,7 @@ impl Fits<'_> {
         }
         match name.variants() {
             Variants::None => Vec::new(),
-            Variants::Metrics if !self.ratings().scale().sets().is_empty() => {
+            Variants::Metrics if self.has_sets() => {
                 vec![Variant::Masi, Variant::Jaccard, Variant::Nominal]
             }
             Variants::Metrics => vec![Variant::of_level(level)],

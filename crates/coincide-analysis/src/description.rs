@@ -56,8 +56,9 @@ pub struct Description {
     pub missing: u64,
     /// The fewest and the most ratings of a rated unit.
     pub ratings_per_unit: (u64, u64),
-    /// The number of distinct values, or of declared categories.
-    pub distinct_values: u64,
+    /// The number of distinct values, or of declared categories. It is absent for more than 65,536 measurements
+    /// with more than 4,096 distinct values, which are not counted.
+    pub distinct_values: Option<u64>,
     /// The categories with their numbers of ratings: all in order, or else the 30 most used.
     pub categories: Vec<(String, u64)>,
     /// The smallest and the largest of measurements.
@@ -65,21 +66,26 @@ pub struct Description {
 }
 
 impl Description {
+    /// Tells whether it has no more than so many distinct values.
+    pub fn has_at_most(&self, values: u64) -> bool {
+        self.distinct_values.is_some_and(|distinct| distinct <= values)
+    }
+
     /// Describes a variable.
     pub fn new(fits: &Fits<'_>) -> Self {
         let census = fits.tallies.census();
-        let scale = fits.ratings().scale();
         let raters = fits.ratings().rater_names();
-        let values = if !scale.sets().is_empty() {
+        let values = if fits.has_sets() {
             Values::Sets
         } else if fits.is_continuous() {
             Values::Measurements
-        } else if scale.is_numeric() {
+        } else if fits.ratings().scale().is_numeric() {
             Values::Numbers
         } else {
             Values::Labels
         };
-        let ends = scale.numbers().first().copied().zip(scale.numbers().last().copied());
+        let is_measured = values == Values::Measurements;
+        let scale = if is_measured { fits.ratings().discrete_scale() } else { Some(fits.ratings().scale()) };
         Self {
             variable: fits.variable.name.clone(),
             group: fits.variable.group.clone(),
@@ -95,9 +101,9 @@ impl Description {
             pairable_ratings: census.pairable_ratings,
             missing: fits.tallies.missing(),
             ratings_per_unit: (census.fewest_per_unit, census.most_per_unit),
-            distinct_values: scale.len() as u64,
-            categories: if values == Values::Measurements { Vec::new() } else { categories(fits) },
-            range: if values == Values::Measurements { ends } else { None },
+            distinct_values: scale.map(|scale| scale.len() as u64),
+            categories: if is_measured { Vec::new() } else { categories(fits) },
+            range: if is_measured { fits.ratings().range() } else { None },
         }
     }
 }

@@ -98,6 +98,11 @@ impl<'a> Fits<'a> {
         self.granularity.is_continuous
     }
 
+    /// Tells whether the values are sets of labels.
+    pub(crate) fn has_sets(&self) -> bool {
+        self.ratings().discrete_scale().is_some_and(|scale| !scale.sets().is_empty())
+    }
+
     /// Tells whether every rater rated every rated unit.
     pub(crate) fn is_complete(&self) -> bool {
         self.tallies.raters_in_units_of(1) == Some(self.tallies.census().fewest_per_unit)
@@ -109,11 +114,11 @@ impl<'a> Fits<'a> {
 
     /// Returns the declared level, or else every level that the values admit, the weakest first.
     pub fn levels(&self) -> &[Level] {
-        let scale = self.ratings().scale();
+        let has_labels = self.ratings().discrete_scale().is_some_and(|scale| !scale.is_numeric());
         match &self.variable.level {
             Some(level) => std::slice::from_ref(level),
-            None if !scale.is_numeric() || self.granularity.is_binary => &[Level::Nominal],
-            None if scale.numbers().iter().any(|&number| number < 0.0) => {
+            None if has_labels || self.granularity.is_binary => &[Level::Nominal],
+            None if self.ratings().range().is_some_and(|(least, _)| least < 0.0) => {
                 &[Level::Nominal, Level::Ordinal, Level::Interval]
             }
             None => &LEVELS,

@@ -23,7 +23,10 @@ pub(crate) struct Granularity {
 impl Granularity {
     /// Decides for a variable that has no other groups.
     pub fn of(variable: &Variable) -> Self {
-        let scale = variable.ratings.scale();
+        let Some(scale) = variable.ratings.discrete_scale() else {
+            let is_continuous = variable.level != Some(Level::Nominal);
+            return Self { is_binary: false, is_fine: true, is_continuous };
+        };
         let has_fractions = || scale.numbers().iter().any(|number| number.fract() != 0.0);
         let may_be_continuous =
             scale.is_numeric() && !scale.is_declared() && variable.level != Some(Level::Nominal);
@@ -51,7 +54,9 @@ impl Granularity {
         for (variable, own) in variables.iter().zip(&each) {
             let groups = by_name.entry(&variable.name).or_default();
             groups.is_fine |= own.is_fine;
-            for number in variable.ratings.scale().numbers().iter().take(TELLING) {
+            let ends = variable.ratings.continuum().map(|continuum| continuum.ends());
+            let numbers = ends.as_deref().unwrap_or_else(|| variable.ratings.scale().numbers());
+            for number in numbers.iter().take(TELLING) {
                 if groups.first_numbers.len() < TELLING && !groups.first_numbers.contains(number) {
                     groups.first_numbers.push(*number);
                 }

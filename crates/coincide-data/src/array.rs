@@ -4,7 +4,7 @@ use ndarray::{ArrayView2, Axis};
 
 use crate::evidence::Evidence;
 use crate::layouts;
-use crate::values::missing::undeclared_codes;
+use crate::values::missing::has_codes;
 use crate::{
     Column, Dataset, Error, ErrorKind, Layout, Level, Number, Ratings, ReadOptions, Result, Table, Value,
 };
@@ -43,9 +43,9 @@ fn plain(array: ArrayView2<'_, impl Number>, options: &ReadOptions) -> Option<Da
     };
     let ratings = Ratings::from_array(array).ok()?;
     let level = options.coding.level.max(options.needed_level);
-    let numbers = ratings.scale().numbers();
-    let is_negative_amount = level == Some(Level::Ratio) && numbers.first().is_some_and(|&least| least < 0.0);
-    if is_negative_amount || !undeclared_codes(numbers, &options.coding, level).is_empty() {
+    let is_negative_amount =
+        level == Some(Level::Ratio) && ratings.range().is_some_and(|(least, _)| least < 0.0);
+    if is_negative_amount || has_codes(&ratings, &options.coding, level) {
         return None;
     }
     let mut dataset = Dataset::from(ratings);

@@ -189,7 +189,7 @@ impl<'a> Reader<'a> {
 }
 
 fn compares_raters(dataset: &Dataset) -> bool {
-    dataset.variables.iter().any(|variable| variable.ratings.units().any(|unit| unit.size() > 1))
+    dataset.variables.iter().any(|variable| variable.ratings.sizes().iter().any(|&size| size > 1))
 }
 
 /// Returns the options that decide which cells the table has.

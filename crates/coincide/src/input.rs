@@ -42,11 +42,12 @@ pub(crate) fn design_of(data: &Description) -> String {
 
 pub(crate) fn scale_of(data: &Description) -> String {
     let level = data.level.map_or("no level given".into(), |level| level.to_string());
-    let names = some_of(data.categories.iter().map(|(label, _)| label), data.distinct_values);
+    let distinct_values = data.distinct_values.unwrap_or_default();
+    let names = some_of(data.categories.iter().map(|(label, _)| label), distinct_values);
     match (data.range, data.values) {
         (Some((low, high)), _) => format!("Values from {} to {}; {level}.", amount(low), amount(high)),
-        (_, Values::Sets) => format!("{} of labels.", count(data.distinct_values, "distinct set")),
-        _ => format!("{}{names}; {level}.", count(data.distinct_values, "category")),
+        (_, Values::Sets) => format!("{} of labels.", count(distinct_values, "distinct set")),
+        _ => format!("{}{names}; {level}.", count(distinct_values, "category")),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::numbers;
 use crate::table::Token;
 use crate::text::fold;
-use crate::{Coding, Level};
+use crate::{Coding, Level, Ratings};
 
 /// Markers that are missing by default, in any letter case. `None` is a label.
 const MARKERS: [&str; 17] = [
@@ -67,6 +67,19 @@ pub(crate) fn undeclared_codes(numbers: &[f64], coding: &Coding, level: Option<L
     // Among nominal codes, 8 or 9 is as often one more category.
     codes.retain(|&code| !(0.0..10.0).contains(&code) || level != Some(Level::Nominal));
     codes
+}
+
+/// Tells whether some numeric ratings hold [`undeclared_codes`].
+pub(crate) fn has_codes(ratings: &Ratings, coding: &Coding, level: Option<Level>) -> bool {
+    let are_ends_plain = ratings.continuum().is_some_and(|continuum| !may_end_in_codes(&continuum.ends()));
+    !are_ends_plain && !undeclared_codes(ratings.scale().numbers(), coding, level).is_empty()
+}
+
+/// Tells from the ends of very many distinct numbers whether [`codes`] could find any among them all.
+pub(crate) fn may_end_in_codes(ends: &[f64]) -> bool {
+    // Beyond a long run of whole numbers, any distant one is a code. The ends do not show how long the run is.
+    let is_distant = |&[below, last]: &[f64; 2]| last - below > below - ends[ends.len() / 2 - 1];
+    !codes(ends).is_empty() || (ends[0].fract() == 0.0 && ends.last_chunk().is_some_and(is_distant))
 }
 
 /// Finds, among distinct ascending numbers, those that a gap or their sign parts from the scale.

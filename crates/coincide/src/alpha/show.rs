@@ -78,7 +78,7 @@ fn show_audit(document: &mut Document, data: &Description, audit: &VariableAudit
     let ratings = count(data.pairable_ratings, "rating");
     document.paragraph(format!("Pairable: {units} with {ratings}."));
     histogram(document, audit.variants.iter().flat_map(|working| &working.estimates));
-    let is_small = table == AlphaTable::Summary && data.distinct_values <= SHOWN_VALUES as u64;
+    let is_small = table == AlphaTable::Summary && data.has_at_most(SHOWN_VALUES as u64);
     if is_small || table == AlphaTable::Categories {
         show_categories(document, &audit.variants);
     }

@@ -154,7 +154,7 @@ impl Page<'_> {
         self.document.paragraph(sections.assumption().unwrap_or_default());
         sections.show(self.document, DiagnoseTable::Raters, ROWS);
         // With two categories, both tables only repeat alpha.
-        if self.data.distinct_values > 2 {
+        if !self.data.has_at_most(2) {
             sections.show(self.document, DiagnoseTable::Categories, CATEGORY_ROWS);
             sections.show(self.document, DiagnoseTable::Confusions, CATEGORY_ROWS);
         }
@@ -188,11 +188,11 @@ fn shares(data: &Description) -> String {
     if data.categories.is_empty() {
         return scale_of(data);
     }
-    if data.distinct_values <= LISTED_SHARES {
+    if data.has_at_most(LISTED_SHARES) {
         return format!("Shares: {}.", joined(data.categories.iter().map(share)));
     }
     let mut categories: Vec<_> = data.categories.iter().collect();
     categories.sort_by_key(|(_, ratings)| std::cmp::Reverse(ratings));
     let most_used = joined(categories.into_iter().take(MOST_USED).map(share));
-    format!("The most used of {}: {most_used}.", count(data.distinct_values, "category"))
+    format!("The most used of {}: {most_used}.", count(data.distinct_values.unwrap_or_default(), "category"))
 }

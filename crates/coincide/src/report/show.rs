@@ -145,7 +145,7 @@ impl Report {
         let mut answers = chapter.answers();
         let mut open_level = "not given";
         // With two values, every level gives the same.
-        if chapter.headline.is_none() && data.distinct_values <= 2 {
+        if chapter.headline.is_none() && data.has_at_most(2) {
             answers.truncate(1);
             open_level = "any";
         }
