@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use crate::MetricError;
 use crate::quadrature::Kernel;
+use crate::sets::Sets;
+use crate::{MetricError, Stop};
 
 /// Distances without a shortcut are stored for at most this many values.
 const STORED_VALUES: usize = 2048;
 /// They are refused for more values than this.
 const PAIRWISE_VALUES: usize = 100_000;
+/// The distances of this many sets are stored, which is quicker than their shortcut.
+const FEW_SETS: usize = 256;
 
 pub(crate) type Between = Arc<dyn Fn(usize, usize) -> f64 + Send + Sync>;
 
@@ -34,6 +37,7 @@ pub(crate) enum Shape {
         from_low: Vec<f64>,
         from_high: Vec<f64>,
     },
+    Sets(Arc<Sets>),
     Pairwise(Between),
 }
 
@@ -46,6 +50,7 @@ pub struct Distances {
     pub(crate) shape: Shape,
     /// The raw length of a normalised difference of 1.
     length: f64,
+    pub(crate) stop: Stop,
 }
 
 impl std::fmt::Debug for Distances {
@@ -56,7 +61,20 @@ impl std::fmt::Debug for Distances {
 
 impl Distances {
     pub(crate) fn new(shape: Shape) -> Self {
-        Self { shape, length: 1.0 }
+        Self { shape, length: 1.0, stop: Stop::default() }
+    }
+
+    /// Lets a caller abandon the sums that can take long: those of sets and of custom distances.
+    pub fn stopping(self, stop: Stop) -> Self {
+        Self { stop, ..self }
+    }
+
+    pub(crate) fn of_sets(count: usize, sets: Sets) -> Self {
+        if count <= FEW_SETS {
+            Self::of_pairs(count, Arc::new(move |a, b| sets.between(a, b)))
+        } else {
+            Self::new(Shape::Sets(Arc::new(sets)))
+        }
     }
 
     pub(crate) fn in_units_of(self, length: f64) -> Self {
@@ -92,6 +110,7 @@ impl Distances {
                 Kernel::Pole.between(from_low[a], from_low[b])
                     + Kernel::Pole.between(from_high[a], from_high[b])
             }
+            Shape::Sets(sets) => sets.between(a, b),
             Shape::Pairwise(between) => between(a, b),
         }
     }

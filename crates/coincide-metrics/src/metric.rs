@@ -3,14 +3,15 @@
 use std::f64::consts::PI;
 
 use crate::distances::{Distances, Shape};
+use crate::sets::Sets;
 use crate::span::extremes;
 use crate::{Custom, MetricError, Span, Values, mid_ranks, sets};
 
 /// A difference function: the squared distance δ between two values a and b.
 ///
 /// The first six named by level or shape are from Krippendorff (2011), *Computing Krippendorff's
-/// Alpha-Reliability*. Sets and custom distances cost time quadratic in the distinct values; all
-/// others are linear.
+/// Alpha-Reliability*. Custom distances cost time quadratic in the distinct values, and so do large
+/// sets that overlap widely; all others are linear.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Metric {
@@ -82,8 +83,8 @@ impl Metric {
             Self::Ratio => ratio(numbers?)?,
             Self::Bipolar { poles } => bipolar(numbers?, *poles)?,
             Self::Circular { period } => circular(numbers?, marginals, *period)?,
-            Self::Jaccard => sets::fit(sets?, sets::jaccard)?,
-            Self::Masi => sets::fit(sets?, sets::masi)?,
+            Self::Jaccard => Distances::of_sets(count, Sets::new(sets?, sets::jaccard)),
+            Self::Masi => Distances::of_sets(count, Sets::new(sets?, sets::masi)),
             Self::Custom(custom) => custom.fit(values, count)?,
         })
     }

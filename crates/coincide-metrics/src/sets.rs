@@ -1,14 +1,11 @@
-//! Distances between sets of labels.
-
-use std::sync::Arc;
-
-use crate::{Distances, MetricError};
+//! Distances between sets of labels. They depend only on the sizes of two sets and of their intersection.
 
 /// The sizes of two sets and of their intersection.
+#[derive(Clone, Copy)]
 pub(crate) struct Overlap {
-    a: usize,
-    b: usize,
-    shared: usize,
+    pub a: usize,
+    pub b: usize,
+    pub shared: usize,
 }
 
 pub(crate) fn jaccard(overlap: Overlap) -> f64 {
@@ -25,18 +22,46 @@ pub(crate) fn masi(overlap: Overlap) -> f64 {
     1.0 - monotonicity * (1.0 - jaccard(overlap))
 }
 
-pub(crate) fn fit(sets: &[Vec<u32>], distance: fn(Overlap) -> f64) -> Result<Distances, MetricError> {
-    let sets = sets.to_vec();
-    // One bit for each of the first 128 labels, which are usually all of them.
-    let bits = |set: &Vec<u32>| set.iter().filter_map(|&label| 1u128.checked_shl(label)).sum();
-    let masks: Vec<u128> = sets.iter().map(bits).collect();
-    Distances::pairwise(
-        sets.len(),
-        Arc::new(move |a, b| {
-            let later = sets[a].iter().rev().take_while(|&&label| label >= u128::BITS);
-            let shared = (masks[a] & masks[b]).count_ones() as usize
-                + later.filter(|label| sets[b].binary_search(label).is_ok()).count();
-            distance(Overlap { a: sets[a].len(), b: sets[b].len(), shared })
-        }),
-    )
+/// The distinct sets of a scale, and the distance that compares them.
+pub(crate) struct Sets {
+    /// Each set's labels, ascending.
+    members: Vec<Vec<u32>>,
+    /// One bit for each of the first 128 labels, which are usually all of them.
+    masks: Vec<u128>,
+    pub distance: fn(Overlap) -> f64,
+}
+
+impl Sets {
+    pub fn new(sets: &[Vec<u32>], distance: fn(Overlap) -> f64) -> Self {
+        let bits = |set: &Vec<u32>| set.iter().filter_map(|&label| 1u128.checked_shl(label)).sum();
+        Self { members: sets.to_vec(), masks: sets.iter().map(bits).collect(), distance }
+    }
+
+    pub fn labels(&self, set: usize) -> &[u32] {
+        &self.members[set]
+    }
+
+    pub fn between(&self, a: usize, b: usize) -> f64 {
+        let beyond_mask = |set: usize| {
+            let labels = self.labels(set);
+            &labels[self.masks[set].count_ones() as usize..]
+        };
+        let in_mask = (self.masks[a] & self.masks[b]).count_ones() as usize;
+        let shared = in_mask + count_shared(beyond_mask(a), beyond_mask(b));
+        (self.distance)(Overlap { a: self.labels(a).len(), b: self.labels(b).len(), shared })
+    }
+}
+
+/// Counts the labels that two ascending lists share.
+#[inline]
+pub(crate) fn count_shared(first: &[u32], second: &[u32]) -> usize {
+    let mut shared = 0;
+    let mut in_first = 0;
+    let mut in_second = 0;
+    while let (Some(a), Some(b)) = (first.get(in_first), second.get(in_second)) {
+        shared += usize::from(a == b);
+        in_first += usize::from(a <= b);
+        in_second += usize::from(b <= a);
+    }
+    shared
 }

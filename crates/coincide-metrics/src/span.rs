@@ -16,6 +16,14 @@ impl Span {
         Self { offset: f64::midpoint(low, high), half_range: f64::midpoint(high, -low) }
     }
 
+    /// Returns a function that equals [`Span::position`] to the last bit or so, and is quicker for not dividing.
+    pub fn positions(self) -> impl Fn(f64) -> f64 + Copy {
+        // A power of two, which rounds nothing, keeps the reciprocal of any range within the floats.
+        let prescale = 2f64.powi(if self.half_range < 1.0 { 512 } else { -512 });
+        let factor = if self.half_range > 0.0 { 0.5 / (self.half_range * prescale) } else { 0.0 };
+        move |number| (number - self.offset) * prescale * factor
+    }
+
     /// Returns the normalised position of a number; 0 if the span is a single point.
     #[inline]
     pub fn position(self, number: f64) -> f64 {

@@ -5,6 +5,8 @@ use rayon::prelude::*;
 use crate::distances::{Distances, Shape};
 use crate::quadrature::{Kernel, Quadrature};
 use crate::running_sums::absolute_row_sums;
+use crate::sets::Sets;
+use crate::subsets::{self, Wanted};
 use crate::variance::Variance;
 
 /// With at most this many distinct values, the double sum is quicker than the quadrature.
@@ -41,6 +43,9 @@ impl Distances {
                 Quadrature::new(Kernel::Pole, from_low, tally.clone()).pair_sum()
                     + Quadrature::new(Kernel::Pole, from_high, tally).pair_sum()
             }
+            Shape::Sets(_) | Shape::Pairwise(_) if has_more_than(FEW_FOR_THREADS) => {
+                self.long_sum(tally.collect())
+            }
             _ => self.double_sum(tally),
         }
     }
@@ -53,6 +58,40 @@ impl Distances {
             sum += weight_a * tally.clone().map(|(b, weight_b)| weight_b * self.between(a, b)).sum::<f64>();
         }
         2.0 * sum
+    }
+
+    /// Returns the same for many values of a metric without a formula for it.
+    fn long_sum(&self, tally: Vec<(usize, f64)>) -> f64 {
+        let by_subsets = match &self.shape {
+            Shape::Sets(sets) => subsets::of_each(Wanted::RowSum, sets, &tally, &self.stop),
+            _ => None,
+        };
+        let to_earlier = |index: usize| {
+            let (a, _) = tally[index];
+            2.0 * tally[..index].iter().map(|&(b, weight)| weight * self.between(a, b)).sum::<f64>()
+        };
+        let rows = by_subsets.unwrap_or_else(|| self.each_value(tally.len(), to_earlier));
+        rows.into_iter().zip(&tally).map(|(row, (_, weight))| weight * row).sum()
+    }
+
+    /// Takes the shortcut for every set of the scale, if it pays.
+    fn by_subsets(
+        &self,
+        wanted: Wanted,
+        sets: &Sets,
+        weights: impl Iterator<Item = f64>,
+    ) -> Option<Vec<f64>> {
+        subsets::of_each(wanted, sets, &weights.enumerate().collect::<Vec<_>>(), &self.stop)
+    }
+
+    fn each_value(&self, count: usize, of_value: impl Fn(usize) -> f64 + Send + Sync) -> Vec<f64> {
+        if count <= FEW_FOR_THREADS {
+            return (0..count).map(of_value).collect();
+        }
+        (0..count)
+            .into_par_iter()
+            .map(|value| if self.stop.is_asked() { 0.0 } else { of_value(value) })
+            .collect()
     }
 
     /// Returns [`Distances::pair_sum`] for one weight per value.
@@ -91,10 +130,15 @@ impl Distances {
                 Quadrature::new(Kernel::Pole, from_low, tally.clone()).add_row_sums(&mut row_sums);
                 Quadrature::new(Kernel::Pole, from_high, tally).add_row_sums(&mut row_sums);
             }
+            Shape::Sets(sets)
+                if let Some(sums) = self.by_subsets(Wanted::RowSum, sets, weights.iter().copied()) =>
+            {
+                row_sums = sums;
+            }
             _ => {
                 let tally: Vec<_> = tally.collect();
                 let row_sum = |a| tally.iter().map(|&(b, weight)| weight * self.between(a, b)).sum();
-                row_sums = each_value(weights.len(), row_sum);
+                row_sums = self.each_value(weights.len(), row_sum);
             }
         }
         row_sums
@@ -120,7 +164,7 @@ impl Distances {
             }
             _ => {
                 let row = |a| occurring(second).map(|(b, weight)| weight * self.between(a, b).powi(2)).sum();
-                dot(first, &each_value(first.len(), row))
+                dot(first, &self.each_value(first.len(), row))
             }
         }
     }
@@ -134,7 +178,21 @@ impl Distances {
         };
         let position = match &self.shape {
             Shape::Mismatch => return vec![f64::from(observed.len() > 1); weights.len()],
-            Shape::Pairwise(_) => return each_value(weights.len(), |a| closest(a, &observed)),
+            Shape::Sets(sets)
+                if let Some(nearest) = self.by_subsets(
+                    Wanted::Nearest,
+                    sets,
+                    weights.iter().map(|&weight| f64::from(weight > 0.0)),
+                ) =>
+            {
+                return nearest
+                    .into_iter()
+                    .map(|distance| if distance.is_finite() { distance } else { 0.0 })
+                    .collect();
+            }
+            Shape::Sets(_) | Shape::Pairwise(_) => {
+                return self.each_value(weights.len(), |a| closest(a, &observed));
+            }
             Shape::Squared(x) | Shape::Absolute(x) | Shape::Ratio(x) => x,
             Shape::Bipolar { from_low, .. } => from_low,
             Shape::Circle { angles, .. } => angles,
@@ -153,14 +211,6 @@ impl Distances {
             start = end;
         }
         nearest
-    }
-}
-
-fn each_value(count: usize, of_value: impl Fn(usize) -> f64 + Send + Sync) -> Vec<f64> {
-    if count <= FEW_FOR_THREADS {
-        (0..count).map(of_value).collect()
-    } else {
-        (0..count).into_par_iter().map(of_value).collect()
     }
 }
 

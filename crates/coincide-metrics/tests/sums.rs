@@ -1,9 +1,12 @@
 //! Every shortcut against the double sum, and every distance against its formula.
 #![allow(clippy::unwrap_used, reason = "a test may panic")]
 
+use std::collections::BTreeSet;
 use std::f64::consts::PI;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use coincide_metrics::{Custom, Metric, MetricError, Values};
+use coincide_metrics::{Custom, Metric, MetricError, Stop, Values};
 use ndarray::array;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -20,8 +23,12 @@ fn assert_close(found: f64, expected: f64, what: &str) {
 }
 
 fn check_shortcuts(metric: &Metric, numbers: &[f64], weights: &[f64]) {
-    let distances = metric.fit(Values::numbers(numbers), weights).unwrap();
-    let used = || (0..numbers.len()).filter(|&a| weights[a] > 0.0);
+    check_sums(metric, Values::numbers(numbers), weights);
+}
+
+fn check_sums(metric: &Metric, values: Values<'_>, weights: &[f64]) {
+    let distances = metric.fit(values, weights).unwrap();
+    let used = || (0..weights.len()).filter(|&a| weights[a] > 0.0);
     let rows = distances.row_sums(weights);
     let nearest = distances.nearest(weights);
     let mut total = 0.0;
@@ -131,4 +138,56 @@ fn custom_distances_must_form_a_metric() {
         fit(Custom::of_numbers(|a, b| a - b), &[1.0, 2.0]),
         Err(MetricError::NotADistance { .. })
     ));
+}
+
+/// Distinct sets, each of which `label` fills from numbers that are spread evenly over (0, 1).
+fn sets_of(count: usize, size: impl Fn(usize) -> usize, label: impl Fn(f64) -> f64) -> Vec<Vec<u32>> {
+    let mut state = 1u64;
+    let mut uniform = || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 11) as f64 / (1u64 << 53) as f64
+    };
+    let mut set = |index| (0..size(index)).map(|_| label(uniform()) as u32).collect::<BTreeSet<u32>>();
+    let distinct: BTreeSet<Vec<u32>> = (0..count).map(|index| Vec::from_iter(set(index))).collect();
+    Vec::from_iter(distinct)
+}
+
+#[test]
+fn sums_over_shared_subsets_match_the_double_sum() {
+    let mut with_common_core = sets_of(700, |index| index % 4, |u| 12.0 + 40.0 * u);
+    for set in &mut with_common_core {
+        set.splice(..0, 0..12);
+    }
+    let scales = [
+        sets_of(1000, |index| index % 8, |u| 200.0 * u),
+        sets_of(1500, |index| index % 7, |u| 14.0 * u),
+        sets_of(900, |index| if index % 50 == 0 { 90 } else { 3 }, |u| 300.0 * u.powi(4)),
+        sets_of(400, |_| 30, |u| 40.0 * u),
+        sets_of(500, |_| 25, |u| 5000.0 * u),
+        with_common_core,
+    ];
+    for sets in &scales {
+        let weights: Vec<f64> = (0..sets.len()).map(|index| (index % 5) as f64).collect();
+        for metric in [Metric::Jaccard, Metric::Masi] {
+            check_sums(&metric, Values { sets, ..Values::default() }, &weights);
+        }
+    }
+}
+
+#[test]
+fn a_long_sum_ends_when_it_is_asked_to_stop() {
+    let numbers: Vec<f64> = (0..2100).map(f64::from).collect();
+    let weights = vec![1.0; numbers.len()];
+    let calls = Arc::new(AtomicUsize::new(0));
+    let counter = calls.clone();
+    let metric = Metric::Custom(Custom::of_numbers(move |a, b| {
+        counter.fetch_add(1, Ordering::Relaxed);
+        (a - b).abs()
+    }));
+    let distances = metric.fit(Values::numbers(&numbers), &weights).unwrap().stopping(Stop::when(|| true));
+    let before = calls.load(Ordering::Relaxed);
+    distances.total(&weights);
+    distances.row_sums(&weights);
+    distances.nearest(&weights);
+    assert_eq!(calls.load(Ordering::Relaxed), before);
 }
