@@ -1,12 +1,15 @@
 //! The coefficient. Its formula is in `sums.rs` and `definition.rs`.
 
 use coincide_coincidence::{DeletedRater, DeletedRating, Patterns, Tallies, Weighing};
+use coincide_inference::blocks::{BLOCK, each_pattern};
+use coincide_inference::smoothed::Falls;
 use coincide_inference::{
     Bounds, Coefficient, ConfidenceCurve, Method, PairSample, Parts, RaterVariance, Sample, Sampling,
     SamplingUnits, Statistic, Undefined, jackknife,
 };
 use coincide_metrics::{Metric, MetricError};
 use once_cell::race::OnceBox;
+use rayon::prelude::*;
 
 use crate::fit::Fit;
 use crate::influence::{Contributions, UnitEffects};
@@ -65,7 +68,11 @@ impl Alpha {
     /// Returns alpha without one unit of each pattern. Ordinal ranks follow to first order.
     pub(crate) fn subtract_each_unit(&self) -> Result<Vec<Option<f64>>, Undefined> {
         let effects = self.unit_effects()?;
-        Ok(effects.falls().leave_one_out(effects.theta()))
+        let theta = effects.theta();
+        let without = |(pattern, &frequency): (usize, &u64)| {
+            if frequency > 0 { effects.fall(pattern).leave_out(theta) } else { None }
+        };
+        Ok(self.frequencies().par_iter().enumerate().with_min_len(BLOCK).map(without).collect())
     }
 }
 
@@ -114,7 +121,13 @@ impl Statistic for Alpha {
     }
 
     fn influence(&self) -> Result<Vec<f64>, Undefined> {
-        Ok(self.unit_effects()?.influence())
+        let effects = self.unit_effects()?;
+        Ok(each_pattern(self.frequencies(), |pattern| effects.influence(pattern)))
+    }
+
+    fn independent_standard_error(&self) -> Result<f64, Undefined> {
+        let effects = self.unit_effects()?;
+        jackknife::standard_error_by(self.frequencies(), |pattern| effects.influence(pattern))
     }
 }
 
@@ -150,7 +163,10 @@ impl Coefficient for Alpha {
         };
         let without_rater = |rater: DeletedRater<'_>| {
             rater.shift(|others| {
-                Some(Self::new(others, self.metric.clone()).ok()?.estimate().ok()? - estimate)
+                Some(
+                    Self::new(self.fit.tallies.derived(others), self.metric.clone()).ok()?.estimate().ok()?
+                        - estimate,
+                )
             })
         };
         self.fit.tallies.rater_variance(sampling, Weighing::Ratings, without_rating, without_rater)

@@ -42,7 +42,7 @@ impl Fit {
             }
             _ => {
                 let marginals = tallies.patterns().marginals(weighted(&frequencies));
-                let distances = metric.fit(tallies.values(), &marginals)?;
+                let distances = metric.fit(tallies.values(), &marginals)?.stopping(tallies.stop().clone());
                 let scoring = Scoring::new(tallies.patterns(), &frequencies, distances);
                 let sums = scoring.sums(&frequencies, &marginals);
                 let is_ordinal = matches!(metric, Metric::Ordinal);

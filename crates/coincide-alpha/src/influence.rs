@@ -6,13 +6,14 @@
 
 use coincide_coincidence::Patterns;
 use coincide_inference::blocks::{self, each_pattern};
-use coincide_inference::smoothed::{Falls, PseudoUnit, SmoothedJackknife, mean_miss};
+use coincide_inference::smoothed::{Fall, Falls, PseudoUnit, SmoothedJackknife, mean_miss};
 use coincide_inference::{Bounds, unit_count, weighted};
 use coincide_metrics::sums_above;
 use once_cell::race::OnceBox;
 
 use crate::fit::{Fit, Route};
 use crate::sums::Sums;
+use crate::unit_moments::{Pooled, UnitMoments};
 
 /// A unit 2.8 standard deviations from the mean adds this many times as much to E as the average one.
 const EXTREME_UNIT: f64 = 8.0;
@@ -34,8 +35,9 @@ impl UnitSums {
     #[inline]
     pub fn derivative(self, sums: Sums) -> f64 {
         let through_observed = self.within;
-        let through_totals = sums.observed * (self.size / sums.ratings - 2.0 * self.to_all / sums.all_pairs);
-        -(through_observed + through_totals) * sums.ratings / sums.all_pairs
+        let through_totals =
+            self.size * (sums.observed / sums.ratings) - 2.0 * self.to_all * (sums.observed / sums.all_pairs);
+        -(through_observed + through_totals) * (sums.ratings / sums.all_pairs)
     }
 
     /// Returns E without the unit.
@@ -62,6 +64,10 @@ pub(crate) struct Contributions {
 }
 
 impl Contributions {
+    fn once<'a>(cell: &'a OnceBox<Self>, fit: &Fit) -> &'a Self {
+        cell.get_or_init(|| Box::new(Self::new(fit.tallies.patterns(), fit)))
+    }
+
     fn new(patterns: &Patterns, fit: &Fit) -> Self {
         let row_sums = fit.distances().row_sums(fit.marginals());
         let to_all = each_pattern(&fit.frequencies, |pattern| patterns.sum(pattern, &row_sums));
@@ -96,11 +102,37 @@ fn through_ranks(patterns: &Patterns, fit: &Fit, ranks: &[f64]) -> Vec<f64> {
 }
 
 /// The effect of each unit on an alpha that is defined.
+#[derive(Clone, Copy)]
 pub(crate) struct UnitEffects<'a> {
-    pub patterns: &'a Patterns,
-    pub fit: &'a Fit,
-    /// Filled when first needed. The moments of interval alpha's units give the same without it.
+    patterns: &'a Patterns,
+    fit: &'a Fit,
+    /// n.
+    units: f64,
+    sums: Sums,
+    sizes: &'a [u32],
+    within: &'a [f64],
+    to_all: ToAll<'a>,
+    /// Filled when first needed.
     contributions: &'a OnceBox<Contributions>,
+}
+
+/// Where a pattern's summed distance to all ratings is found.
+#[derive(Clone, Copy)]
+enum ToAll<'a> {
+    Listed(&'a Contributions),
+    Moments(&'a UnitMoments, Pooled),
+}
+
+impl Falls for UnitEffects<'_> {
+    #[inline(always)]
+    fn fall(&self, pattern: usize) -> Fall {
+        let unit = self.unit(pattern);
+        let per_expected = self.sums.expected().recip();
+        Fall {
+            observed: (unit.within + self.through_ranks(pattern)) * per_expected,
+            expected: 1.0 - unit.expected_without(self.sums) * per_expected,
+        }
+    }
 }
 
 /// What the default interval takes from the values, whichever units hold them.
@@ -111,11 +143,24 @@ struct Imagined {
 
 impl<'a> UnitEffects<'a> {
     pub fn new(fit: &'a Fit, contributions: &'a OnceBox<Contributions>) -> Self {
-        Self { patterns: fit.tallies.patterns(), fit, contributions }
+        let patterns = fit.tallies.patterns();
+        Self {
+            patterns,
+            fit,
+            units: unit_count(&fit.frequencies),
+            sums: fit.sums,
+            sizes: patterns.sizes(),
+            within: fit.within(),
+            to_all: match &fit.route {
+                Route::Moments { units, pooled } => ToAll::Moments(units, *pooled),
+                _ => ToAll::Listed(Contributions::once(contributions, fit)),
+            },
+            contributions,
+        }
     }
 
     pub fn contributions(&self) -> &'a Contributions {
-        self.contributions.get_or_init(|| Box::new(Contributions::new(self.patterns, self.fit)))
+        Contributions::once(self.contributions, self.fit)
     }
 
     /// Returns θ = O / E.
@@ -123,43 +168,32 @@ impl<'a> UnitEffects<'a> {
         self.fit.sums.observed / self.fit.sums.expected()
     }
 
-    /// Computes something from each unit's sums, and from its d with what it adds through the ranks.
-    fn each_unit(&self, compute: impl Fn(UnitSums, f64) -> f64 + Sync) -> Vec<f64> {
-        let frequencies = &self.fit.frequencies;
-        let within = self.fit.within();
-        if let Route::Moments { units, pooled } = &self.fit.route {
-            return each_pattern(frequencies, |pattern| {
-                let size = self.patterns.size(pattern);
-                let to_all = units.to_all(pattern, size, *pooled);
-                compute(UnitSums { size, within: within[pattern], to_all }, within[pattern])
-            });
-        }
-        let Contributions { to_all, through_ranks, .. } = self.contributions();
-        each_pattern(frequencies, |pattern| {
-            let unit = UnitSums {
-                size: self.patterns.size(pattern),
-                within: within[pattern],
-                to_all: to_all[pattern],
-            };
-            let through_ranks =
-                through_ranks.as_ref().map_or(0.0, |effects| self.patterns.sum(pattern, effects));
-            compute(unit, unit.within + through_ranks)
-        })
+    #[inline(always)]
+    fn unit(&self, pattern: usize) -> UnitSums {
+        let size = f64::from(self.sizes[pattern]);
+        let to_all = match self.to_all {
+            ToAll::Listed(contributions) => contributions.to_all[pattern],
+            ToAll::Moments(units, pooled) => units.to_all(pattern, size, pooled),
+        };
+        UnitSums { size, within: self.within[pattern], to_all }
     }
 
-    pub fn influence(&self) -> Vec<f64> {
-        let n = unit_count(&self.fit.frequencies);
-        let sums = self.fit.sums;
-        self.each_unit(|unit, with_ranks| n * UnitSums { within: with_ranks, ..unit }.derivative(sums))
+    /// Returns what a pattern adds to its d by moving the ranks.
+    #[inline(always)]
+    fn through_ranks(&self, pattern: usize) -> f64 {
+        match self.to_all {
+            ToAll::Listed(Contributions { through_ranks: Some(effects), .. }) => {
+                self.patterns.sum(pattern, effects)
+            }
+            _ => 0.0,
+        }
     }
 
-    pub fn falls(&self) -> Falls {
-        let sums = self.fit.sums;
-        let expected = sums.expected();
-        Falls {
-            observed: self.each_unit(|_, with_ranks| with_ranks / expected),
-            expected: self.each_unit(|unit, _| 1.0 - unit.expected_without(sums) / expected),
-        }
+    #[inline(always)]
+    pub fn influence(&self, pattern: usize) -> f64 {
+        let unit = self.unit(pattern);
+        let within = unit.within + self.through_ranks(pattern);
+        self.units * UnitSums { within, ..unit }.derivative(self.sums)
     }
 
     /// Returns what one wrong guess adds to θ, on average.
@@ -194,12 +228,12 @@ impl<'a> UnitEffects<'a> {
         }
     }
 
-    pub fn smoothed_jackknife(&self, bounds: Bounds) -> SmoothedJackknife<'a> {
+    pub fn smoothed_jackknife(&self, bounds: Bounds) -> SmoothedJackknife<'a, Self> {
         let frequencies = &self.fit.frequencies;
-        let within = self.fit.within();
-        let [units, ceilings, unanimous_units] = blocks::totals(frequencies, |pattern| {
-            let m = self.patterns.size(pattern);
-            [1.0, m / (m - 1.0), f64::from(within[pattern] == 0.0)]
+        let units = self.units;
+        let [ceilings, unanimous_units] = blocks::totals(frequencies, |pattern| {
+            let m = f64::from(self.sizes[pattern]);
+            [m / (m - 1.0), f64::from(self.within[pattern] == 0.0)]
         });
         let Imagined { disagreeing, agreeing } = self.imagined();
         // Only the interval metric's distances can be of any size.
@@ -207,7 +241,7 @@ impl<'a> UnitEffects<'a> {
         SmoothedJackknife {
             theta: self.theta(),
             frequencies,
-            falls: self.falls(),
+            falls: *self,
             units,
             ceiling: ceilings / units,
             unanimous_share: unanimous_units / units,
@@ -215,7 +249,7 @@ impl<'a> UnitEffects<'a> {
             guess: self.guess() - disagreeing.mean,
             bias: 0.0,
             extreme: if is_unbounded { EXTREME_UNIT } else { 0.0 },
-            sizes: Some(self.patterns.sizes()),
+            sizes: Some(self.sizes),
             agreeing,
             bounds,
         }

@@ -61,8 +61,14 @@ impl Pooled {
 #[inline]
 fn mean_and_within(tally: impl Iterator<Item = (f64, f64)> + Clone, m: f64) -> (f64, f64) {
     let first = tally.clone().next().map_or(0.0, |(x, _)| x);
-    let shift = tally.clone().map(|(x, count)| count * (x - first)).sum::<f64>() / m;
-    let squares: f64 = tally.map(|(x, count)| count * (x - first - shift).powi(2)).sum();
+    let mut sum = 0.0;
+    let mut squares = 0.0;
+    for (x, count) in tally {
+        sum += count * (x - first);
+        squares += count * (x - first).powi(2);
+    }
+    let shift = sum / m;
+    let squares = (squares - shift * sum).max(0.0);
     (first + shift, 2.0 * m * squares / (m - 1.0))
 }
 
@@ -108,14 +114,15 @@ impl UnitMoments {
         }
         let patterns = tallies.patterns();
         let span = pairable_span(tallies, frequencies);
+        let position = span.positions();
         let (means, within) = match unit_scores(tallies) {
             Some(scores) => of_each(patterns, frequencies, |unit| {
-                scores.of(unit).iter().map(|&score| (span.position(score), 1.0))
+                scores.of(unit).iter().map(move |&score| (position(score), 1.0))
             }),
             None => {
                 let numbers = tallies.ratings().scale().numbers();
                 of_each(patterns, frequencies, |pattern| {
-                    patterns.tally(pattern).map(|(value, count)| (span.position(numbers[value]), count))
+                    patterns.tally(pattern).map(move |(value, count)| (position(numbers[value]), count))
                 })
             }
         };
@@ -203,7 +210,8 @@ impl UnitMoments {
     /// Returns the mean of z⁴ over the ratings, where each unit is a pattern.
     pub fn kurtosis(&self, frequencies: &[u64], pooled: Pooled) -> Option<f64> {
         let scores = unit_scores(&self.tallies)?;
-        let fourth_power = |&score: &f64| pooled.deviation(self.span.position(score)).powi(4);
+        let position = self.span.positions();
+        let fourth_power = |&score: &f64| pooled.deviation(position(score)).powi(4);
         let [sum] = blocks::totals(frequencies, |unit| [scores.of(unit).iter().map(fourth_power).sum()]);
         Some(sum * pooled.ratings / pooled.squares.powi(2))
     }
@@ -224,10 +232,17 @@ fn of_each<T: Iterator<Item = (f64, f64)> + Clone>(
     frequencies: &[u64],
     tally: impl Fn(usize) -> T + Sync,
 ) -> (Vec<f64>, Vec<f64>) {
-    let of_pattern = |(pattern, &frequency): (usize, &u64)| {
-        if frequency > 0 { mean_and_within(tally(pattern), patterns.size(pattern)) } else { (0.0, 0.0) }
-    };
-    frequencies.par_iter().enumerate().with_min_len(BLOCK).map(of_pattern).unzip()
+    let mut means = vec![0.0; frequencies.len()];
+    let mut within = vec![0.0; frequencies.len()];
+    let blocks =
+        means.par_chunks_mut(BLOCK).zip(within.par_chunks_mut(BLOCK)).zip(frequencies.par_chunks(BLOCK));
+    blocks.enumerate().for_each(|(block, ((means, within), frequencies))| {
+        for (index, _) in weighted(frequencies) {
+            let pattern = block * BLOCK + index;
+            (means[index], within[index]) = mean_and_within(tally(pattern), patterns.size(pattern));
+        }
+    });
+    (means, within)
 }
 
 #[cfg(test)]

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 pub(crate) const KEY_BITS: usize = u128::BITS as usize;
 /// A trial on this many units shows whether collapsing is worth its cost.
 const TRIAL: usize = 1 << 14;
-/// It is not if more than this many of them, 98%, differ.
-const MOST_DIFFERING: usize = TRIAL / 100 * 98;
+/// It is not if most of them differ, and a pattern is likely to have fewer units than this.
+const FEWEST_PER_PATTERN: usize = 32;
 /// With fewer units than this, the trial would cost much of what it could save.
 const FEWEST_FOR_TRIAL: usize = 4 * TRIAL;
 /// Large data start with a hash table of this size. In one that is nearly full, lookups often hit a wrong key.
@@ -53,7 +53,7 @@ impl Collapsed {
         Self { ratings: ratings.clone(), frequencies, examples: Vec::new(), patterns: Vec::new() }
     }
 
-    /// Merges the units with equal keys, unless nearly all differ.
+    /// Merges the units with equal keys, unless most differ.
     pub fn by(ratings: &Ratings, key: impl Fn(Unit<'_>) -> u128 + Sync) -> Self {
         let Some(alike) = ratings.alike() else {
             let units = ratings.unit_count();
@@ -84,7 +84,9 @@ impl Collapsed {
         if ratings.alike().is_none() && count >= FEWEST_FOR_TRIAL {
             let keys: foldhash::HashSet<u128> =
                 (0..TRIAL).map(|trial| key_of(ratings.unit(trial * (count / TRIAL)))).collect();
-            if keys.len() > MOST_DIFFERING {
+            // Two units are alike with a chance of one in the effective number of patterns.
+            let effective_patterns = TRIAL * TRIAL / 2 / (TRIAL - keys.len()).max(1);
+            if 2 * keys.len() > TRIAL && count / effective_patterns < FEWEST_PER_PATTERN {
                 return Self::not(ratings);
             }
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use coincide_inference::Sampling;
-use coincide_metrics::Values;
+use coincide_metrics::{Stop, Values};
 use coincide_ratings::Ratings;
 use once_cell::race::OnceBox;
 
@@ -21,6 +21,7 @@ pub struct Tallies(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     ratings: Ratings,
+    stop: Stop,
     patterns: OnceBox<Patterns>,
     census: OnceBox<Census>,
     by_rater: OnceBox<Option<Arc<RaterPatterns>>>,
@@ -28,12 +29,7 @@ struct Shared {
 
 impl From<&Ratings> for Tallies {
     fn from(ratings: &Ratings) -> Self {
-        Self(Arc::new(Shared {
-            ratings: ratings.clone(),
-            patterns: OnceBox::new(),
-            census: OnceBox::new(),
-            by_rater: OnceBox::new(),
-        }))
+        Self::stopping(ratings, Stop::default())
     }
 }
 
@@ -44,6 +40,27 @@ impl From<&Self> for Tallies {
 }
 
 impl Tallies {
+    /// Takes ratings whose slow fits, under set metrics or by REML, a caller can abandon.
+    pub fn stopping(ratings: &Ratings, stop: Stop) -> Self {
+        Self(Arc::new(Shared {
+            ratings: ratings.clone(),
+            stop,
+            patterns: OnceBox::new(),
+            census: OnceBox::new(),
+            by_rater: OnceBox::new(),
+        }))
+    }
+
+    /// Takes other ratings, such as a part of these, for work that stops with this.
+    pub fn derived(&self, ratings: &Ratings) -> Self {
+        Self::stopping(ratings, self.stop().clone())
+    }
+
+    /// Returns what tells slow fits to give up.
+    pub fn stop(&self) -> &Stop {
+        &self.0.stop
+    }
+
     /// Returns the ratings.
     pub fn ratings(&self) -> &Ratings {
         &self.0.ratings

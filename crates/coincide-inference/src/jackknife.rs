@@ -77,9 +77,20 @@ pub fn standard_error(statistic: &(impl Statistic + ?Sized)) -> Result<f64, Unde
 /// # Errors
 /// With fewer than two units.
 pub fn standard_error_of(influence: &[f64], frequencies: &[u64]) -> Result<f64, Undefined> {
+    standard_error_by(frequencies, |pattern| influence[pattern])
+}
+
+/// Returns [`standard_error_of`] the influences that a function gives, without listing them.
+///
+/// # Errors
+/// With fewer than two units.
+pub fn standard_error_by(
+    frequencies: &[u64],
+    influence: impl Fn(usize) -> f64 + Sync,
+) -> Result<f64, Undefined> {
     let n = unit_count(frequencies);
     if n < 2.0 {
         return Err(Undefined::TooFewUnits);
     }
-    Ok((centred_squares(influence, frequencies) / (n * (n - 1.0))).sqrt())
+    Ok((centred_squares(frequencies, influence) / (n * (n - 1.0))).sqrt())
 }

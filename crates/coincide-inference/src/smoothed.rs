@@ -72,33 +72,44 @@ pub fn mean_miss(marginals: &[f64], pair_sum: f64) -> Option<f64> {
     (differing_pairs > 0.0).then(|| pair_sum / differing_pairs)
 }
 
-/// How far O and E fall without one unit of each pattern, as shares of E.
-#[derive(Debug, Clone)]
-pub struct Falls {
+/// How far O and E fall without one unit, as shares of E.
+#[derive(Debug, Clone, Copy)]
+pub struct Fall {
     /// x: the fall of O.
-    pub observed: Vec<f64>,
+    pub observed: f64,
     /// t: the fall of E.
-    pub expected: Vec<f64>,
+    pub expected: f64,
 }
 
-impl Falls {
-    /// Returns the coefficient without one unit of each pattern: `1 - (θ - x) / (1 - t)`.
-    pub fn leave_one_out(&self, theta: f64) -> Vec<Option<f64>> {
-        let without =
-            |(x, t): (&f64, &f64)| (1.0 - t > NEGLIGIBLE_SHARE).then(|| 1.0 - (theta - x) / (1.0 - t));
-        self.observed.iter().zip(&self.expected).map(without).collect()
+impl Fall {
+    /// Returns the coefficient without the unit: `1 - (θ - x) / (1 - t)`.
+    pub fn leave_out(self, theta: f64) -> Option<f64> {
+        let Self { observed: x, expected: t } = self;
+        (1.0 - t > NEGLIGIBLE_SHARE).then(|| 1.0 - (theta - x) / (1.0 - t))
+    }
+}
+
+/// The [`Fall`] of each pattern, listed or computed as it is needed.
+pub trait Falls: Sync {
+    /// Returns that of a pattern that occurs.
+    fn fall(&self, pattern: usize) -> Fall;
+}
+
+impl Falls for Vec<Fall> {
+    fn fall(&self, pattern: usize) -> Fall {
+        self[pattern]
     }
 }
 
 /// What the interval needs from a coefficient.
 #[derive(Debug, Clone)]
-pub struct SmoothedJackknife<'a> {
+pub struct SmoothedJackknife<'a, F = Vec<Fall>> {
     /// θ = O / E.
     pub theta: f64,
     /// The frequency of each pattern.
     pub frequencies: &'a [u64],
     /// x and t.
-    pub falls: Falls,
+    pub falls: F,
     /// n: the number of units with two or more ratings.
     pub units: f64,
     /// c: the value of θ at which no agreement is left.
@@ -186,7 +197,7 @@ impl Smoothed {
     }
 }
 
-impl SmoothedJackknife<'_> {
+impl<F: Falls> SmoothedJackknife<'_, F> {
     /// Returns the interval at every level.
     ///
     /// # Errors
@@ -214,10 +225,13 @@ impl SmoothedJackknife<'_> {
             if clusters.count() < 2 {
                 return Err(Undefined::TooFewClusters);
             }
-            let falls = Falls {
-                observed: clusters.totals(|pattern| self.falls.observed[pattern]),
-                expected: clusters.totals(|pattern| self.falls.expected[pattern]),
-            };
+            let observed = clusters.totals(|pattern| self.falls.fall(pattern).observed);
+            let expected = clusters.totals(|pattern| self.falls.fall(pattern).expected);
+            let falls: Vec<Fall> = observed
+                .into_iter()
+                .zip(expected)
+                .map(|(observed, expected)| Fall { observed, expected })
+                .collect();
             let once_each = vec![1; clusters.count()];
             let count = (clusters.count() as f64).min(n);
             let mean_cluster_size = n / count;
@@ -275,15 +289,19 @@ impl SmoothedJackknife<'_> {
     }
 
     /// Returns v: the jackknife variance of r, the relative change in the odds without a unit.
-    fn variance(&self, Odds { a, b }: Odds, falls: &Falls, frequencies: &[u64]) -> f64 {
+    fn variance(&self, Odds { a, b }: Odds, falls: &impl Falls, frequencies: &[u64]) -> f64 {
+        let c = self.ceiling;
+        // Multiplying is several times as fast as dividing.
+        let per_a = a.recip();
+        let per_b = b.recip();
+        let per_sum = (a + b).recip();
         let r = |pattern: usize| {
-            let x = falls.observed[pattern];
+            let Fall { observed: x, expected: t } = falls.fall(pattern);
             // Summed over a cluster, t can pass 1.
-            let ct = self.ceiling * falls.expected[pattern].min(1.0);
-            (x / a - (ct - x) / b) / (1.0 - ct / (a + b)).max(f64::EPSILON)
+            let ct = c * t.min(1.0);
+            (x * per_a - (ct - x) * per_b) / (1.0 - ct * per_sum).max(f64::EPSILON)
         };
-        let changes = blocks::each_pattern(frequencies, r);
         let n = unit_count(frequencies);
-        (n - 1.0) / n * centred_squares(&changes, frequencies)
+        (n - 1.0) / n * centred_squares(frequencies, r)
     }
 }

@@ -64,7 +64,8 @@ impl Alpha {
         let ratings = self.fit.tallies.ratings();
         let edited =
             ratings.edited(|unit, by, value| if by == rater { edit.apply(unit, value) } else { Some(value) });
-        let after = Self::new(&edited, self.metric.clone()).map_err(|_| Undefined::MethodNotApplicable)?;
+        let after = Self::new(self.fit.tallies.derived(&edited), self.metric.clone())
+            .map_err(|_| Undefined::MethodNotApplicable)?;
         let alpha = after.estimate()?;
         let mut shifts = Vec::new();
         if let Some(shifts_before) = shifts_before

@@ -1,6 +1,6 @@
 //! The form that every kappa has.
 
-use coincide_inference::smoothed::Falls;
+use coincide_inference::smoothed::Fall;
 use coincide_inference::{Undefined, unit_count, weighted_mean};
 
 /// The complements of the observed and the chance agreement. Small ones keep their digits this way.
@@ -36,11 +36,12 @@ impl Disagreement {
 
     /// Returns the smoothed jackknife's x and t for n units, given D_o and D_e without one of each
     /// pattern. O is n D_o and E is n D_e, so each falls by `n D - (n - 1) D_without`.
-    pub fn falls(self, n: f64, without: &[Self]) -> Falls {
+    pub fn falls(self, n: f64, without: &[Self]) -> Vec<Fall> {
         let fall = |whole: f64, rest: f64| (rest / n + (whole - rest)) / self.expected;
-        Falls {
-            observed: without.iter().map(|rest| fall(self.observed, rest.observed)).collect(),
-            expected: without.iter().map(|rest| fall(self.expected, rest.expected.max(0.0))).collect(),
-        }
+        let of_pattern = |rest: &Self| Fall {
+            observed: fall(self.observed, rest.observed),
+            expected: fall(self.expected, rest.expected.max(0.0)),
+        };
+        without.iter().map(of_pattern).collect()
     }
 }

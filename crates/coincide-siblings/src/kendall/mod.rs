@@ -7,7 +7,7 @@ mod ranking;
 use std::sync::Arc;
 
 use coincide_coincidence::Tallies;
-use coincide_inference::smoothed::{Falls, SmoothedJackknife};
+use coincide_inference::smoothed::{Fall, SmoothedJackknife};
 use coincide_inference::{
     Bounds, Coefficient, ConfidenceCurve, Method, Parts, RaterVariance, Sample, Sampling, SamplingUnits,
     Statistic, Test, Undefined, jackknife,
@@ -151,12 +151,13 @@ impl Coefficient for KendallW {
         let theta = 1.0 - ranking.w();
         let Contributions { influence, share_of_denominator: t } = self.contributions()?;
         // To first order, a unit's influence on W is n (θ t - x).
-        let x = influence.iter().zip(&t).map(|(influence, t)| theta * t - influence / ranking.n).collect();
+        let fall =
+            |(influence, t): (&f64, f64)| Fall { observed: theta * t - influence / ranking.n, expected: t };
         let disagreeing = influence::disagreeing_unit(ranking);
         let jackknife = SmoothedJackknife {
             theta,
             frequencies: self.frequencies(),
-            falls: Falls { observed: x, expected: t },
+            falls: influence.iter().zip(t).map(fall).collect::<Vec<_>>(),
             units: ranking.n,
             ceiling: 1.0,
             unanimous_share: ranking.unanimous_share(&self.orders),

@@ -3,6 +3,7 @@
 //! Matrices are stored by columns, and only their lower triangles count. It runs on one thread, so that
 //! the bits do not depend on how many there are.
 
+use coincide_metrics::Stop;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
@@ -11,8 +12,8 @@ const FEW_COLUMNS: usize = 8;
 /// Up to this many, a symmetric product is computed whole, and not just its lower triangle.
 const FEW_SYMMETRIC_COLUMNS: usize = 96;
 
-/// Overwrites A with L. Returns `None` unless A is positive definite.
-pub(super) fn factor(mut a: ArrayViewMut2<'_, f64>) -> Option<()> {
+/// Overwrites A with L. Returns `None` unless A is positive definite, or if asked to stop.
+pub(super) fn factor(mut a: ArrayViewMut2<'_, f64>, stop: &Stop) -> Option<()> {
     let size = a.ncols();
     if size <= FEW_COLUMNS {
         for column in 0..size {
@@ -29,10 +30,13 @@ pub(super) fn factor(mut a: ArrayViewMut2<'_, f64>) -> Option<()> {
         return Some(());
     }
     let Blocks { mut top_left, mut bottom_left, mut bottom_right } = Blocks::of(a);
-    factor(top_left.view_mut())?;
+    factor(top_left.view_mut(), stop)?;
+    if stop.is_asked() {
+        return None;
+    }
     divide(bottom_left.view_mut(), top_left.view());
     subtract_square(bottom_right.view_mut(), bottom_left.view());
-    factor(bottom_right)
+    factor(bottom_right, stop)
 }
 
 /// Overwrites B with the X that solves `X L' = B`. Each row b becomes `L⁻¹ b`.
@@ -108,7 +112,7 @@ mod tests {
             });
             let mut found = Array2::zeros((size, size).f());
             found.assign(&known.dot(&known.t()));
-            factor(found.view_mut()).unwrap();
+            factor(found.view_mut(), &Stop::default()).unwrap();
             for ((row, column), wanted) in known.indexed_iter().filter(|((row, column), _)| row >= column) {
                 assert!((found[[row, column]] - wanted).abs() < 1e-9, "size {size}, at {row}, {column}");
             }
@@ -117,6 +121,6 @@ mod tests {
 
     #[test]
     fn an_indefinite_matrix_has_no_factor() {
-        assert_eq!(factor(ndarray::array![[1.0, 2.0], [2.0, 1.0]].view_mut()), None);
+        assert_eq!(factor(ndarray::array![[1.0, 2.0], [2.0, 1.0]].view_mut(), &Stop::default()), None);
     }
 }

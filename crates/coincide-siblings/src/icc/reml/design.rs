@@ -1,5 +1,6 @@
 //! The sums that the likelihood depends on. Units of one size share their covariance, so they are summed once.
 
+use coincide_metrics::Stop;
 use ndarray::Array2;
 
 /// A score, and how many of a unit's raters gave it.
@@ -73,6 +74,7 @@ pub(super) struct Design {
     pub within_squares: f64,
     /// Empty in the one-way model.
     pub raters: Vec<RaterSums>,
+    pub stop: Stop,
 }
 
 /// Sums units that arrive in order of their size.
@@ -83,12 +85,13 @@ pub(super) struct DesignBuilder {
 }
 
 impl DesignBuilder {
-    pub fn new(raters: usize) -> Self {
+    pub fn new(raters: usize, stop: Stop) -> Self {
         let design = Design {
             origin: None,
             classes: Vec::new(),
             within_squares: 0.0,
             raters: vec![RaterSums::default(); raters],
+            stop,
         };
         Self { design, shared: Array2::zeros((raters, raters)) }
     }

@@ -145,8 +145,11 @@ pub(super) fn mean_square_of_raters(design: &Design, unit_ratio: f64) -> f64 {
     squares / expected
 }
 
-/// Returns `None` where rounding makes V indefinite.
+/// Returns `None` where rounding makes V indefinite, or if the work is to stop.
 fn factor(design: &Design, ratios: VarianceRatios) -> Option<Factor> {
+    if design.stop.is_asked() {
+        return None;
+    }
     let raters = design.raters.len();
     let root = ratios.raters.sqrt();
     let mut l = Array2::zeros((raters, raters).f());
@@ -167,7 +170,7 @@ fn factor(design: &Design, ratios: VarianceRatios) -> Option<Factor> {
             l[[pair.later as usize, pair.earlier as usize]] -= per_shared_unit * pair.units;
         }
     }
-    cholesky::factor(l.view_mut())?;
+    cholesky::factor(l.view_mut(), &design.stop)?;
     cholesky::divide(c.view_mut(), l.view());
     Some(Factor { l, c })
 }

@@ -226,8 +226,8 @@ impl Scores {
             weighted(frequencies).map(|(pattern, _)| (self.size(pattern), pattern)).collect();
         by_size.sort_unstable();
 
-        let mut builder =
-            DesignBuilder::new(if self.is_one_way() { 0 } else { self.tallies.ratings().rater_count() });
+        let raters = if self.is_one_way() { 0 } else { self.tallies.ratings().rater_count() };
+        let mut builder = DesignBuilder::new(raters, self.tallies.stop().clone());
         let mut scores = Vec::new();
         for (size, pattern) in by_size {
             let raters = self.list(pattern, &mut scores);
