@@ -2,6 +2,7 @@
 
 use coincide_coincidence::Tallies;
 use coincide_data::{Dataset, Level, Ratings, Variable};
+use coincide_metrics::Stop;
 use coincide_siblings::{Anova, Unfit};
 #[cfg(feature = "reml")]
 use coincide_siblings::{Model, Reml};
@@ -42,14 +43,14 @@ struct RemlFits {
 impl<'a> Fits<'a> {
     /// Takes a variable that has no other groups.
     pub fn new(variable: &'a Variable, settings: &'a Settings) -> Self {
-        Self::with(variable, settings, Granularity::of(variable))
+        Self::with(variable, settings, Granularity::of(variable), Stop::default())
     }
 
-    fn with(variable: &'a Variable, settings: &'a Settings, granularity: Granularity) -> Self {
+    fn with(variable: &'a Variable, settings: &'a Settings, granularity: Granularity, stop: Stop) -> Self {
         Self {
             variable,
             settings,
-            tallies: Tallies::from(&variable.ratings),
+            tallies: Tallies::stopping(&variable.ratings, stop),
             granularity,
             condensed: OnceBox::new(),
             anova: OnceBox::new(),
@@ -58,7 +59,8 @@ impl<'a> Fits<'a> {
         }
     }
 
-    /// Analyses the variables in parallel.
+    /// Analyses the variables in parallel. Slow fits give up when the observer asks, so work that outlasts this
+    /// call must end in [`Settings::proceed`].
     ///
     /// # Errors
     /// That of the first variable that has one, or if the observer asks to stop.
@@ -69,7 +71,7 @@ impl<'a> Fits<'a> {
     ) -> Result<Vec<T>> {
         let one = |(variable, granularity)| {
             settings.proceed()?;
-            analyse(Self::with(variable, settings, granularity))
+            analyse(Self::with(variable, settings, granularity, settings.stop()))
         };
         let results: Vec<Result<T>> =
             dataset.variables.par_iter().zip(Granularity::of_each(&dataset.variables)).map(one).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use coincide_bootstrap::Bootstrap;
 use coincide_inference::{Confidence, RaterSampling};
-use coincide_metrics::Custom;
+use coincide_metrics::{Custom, Stop};
 
 use crate::{Choice, Error, Result, Variant};
 
@@ -97,6 +97,10 @@ impl Settings {
         if let Some(progress) = &self.progress {
             progress.expect(steps as u64);
         }
+    }
+
+    pub(crate) fn stop(&self) -> Stop {
+        self.progress.clone().map_or_else(Stop::default, |progress| Stop::when(move || progress.stopped()))
     }
 
     /// Asks the observer whether to go on.

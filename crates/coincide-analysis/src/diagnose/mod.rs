@@ -101,7 +101,11 @@ impl Diagnosis {
     fn add_raters(&mut self, fits: &Fits<'_>, alpha: &Alpha, tables: Tables<DiagnoseTable>) -> Result<()> {
         // Each rater's alpha is quicker on ratings that list alike units once.
         let is_condensed = fits.condensed().unit_count() < fits.ratings().unit_count();
-        let condensed = if is_condensed { fits.alpha(fits.condensed(), self.variant)?.ok() } else { None };
+        let condensed = if is_condensed {
+            fits.alpha(fits.tallies.derived(fits.condensed()), self.variant)?.ok()
+        } else {
+            None
+        };
         let alpha = condensed.as_ref().unwrap_or(alpha);
         let counts = rating_counts(alpha.tallies().ratings());
         match raters::influences(alpha, &counts, fits.settings) {

@@ -68,7 +68,7 @@ pub fn judge(fits: &Fits<'_>, candidates: &[String], epsilon: f64) -> Result<Vec
     let candidates = distinct(candidates.iter().filter_map(|name| names.find(name)));
     let panel = ratings.edited(|_, rater, value| (!candidates.contains(&(rater as usize))).then_some(value));
     let variant = fits.working_metric();
-    let alpha = fits.alpha(&panel, variant)?;
+    let alpha = fits.alpha(fits.tallies.derived(&panel), variant)?;
     let alpha = alpha.as_ref().map_err(|why| *why);
     let of_panel = alpha.and_then(Alpha::estimate).ok();
     let counts = rating_counts(ratings);

@@ -33,6 +33,7 @@ pub fn compare(dataset: &Dataset, options: &Options, between: Option<Between>) -
     };
     let fits = Fits::each(dataset, &settings, Ok)?;
     let rows = coincide_analysis::compare::compare(&fits, between)?;
+    settings.proceed()?;
     let input = Input::new(dataset, fits.iter().map(Description::new).collect());
     Ok(Comparisons { input, settings: options.stored(), between, rows })
 }
