@@ -29,17 +29,29 @@ pub(crate) struct UnitSums {
     pub to_all: f64,
 }
 
-impl UnitSums {
-    /// Returns the derivative of alpha in the unit's frequency. As in Gwet (2014), alpha is taken as
-    /// `1 - N O / P`, with N² in place of N (N - 1).
-    #[inline]
-    pub fn derivative(self, sums: Sums) -> f64 {
-        let through_observed = self.within;
-        let through_totals =
-            self.size * (sums.observed / sums.ratings) - 2.0 * self.to_all * (sums.observed / sums.all_pairs);
-        -(through_observed + through_totals) * (sums.ratings / sums.all_pairs)
+/// The derivatives of alpha in each of a unit's sums. As in Gwet (2014), alpha is taken as `1 - N O / P`,
+/// with N² in place of N (N - 1).
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Gradient(UnitSums);
+
+impl Gradient {
+    pub fn at(Sums { ratings, observed, all_pairs }: Sums) -> Self {
+        Self(UnitSums {
+            size: -observed / all_pairs,
+            within: -ratings / all_pairs,
+            to_all: 2.0 * (observed / all_pairs) * (ratings / all_pairs),
+        })
     }
 
+    /// Returns the derivative of alpha in a unit's frequency.
+    #[inline]
+    pub fn along(self, unit: UnitSums) -> f64 {
+        let Self(by) = self;
+        by.size * unit.size + by.within * unit.within + by.to_all * unit.to_all
+    }
+}
+
+impl UnitSums {
     /// Returns E without the unit.
     #[inline]
     fn expected_without(self, sums: Sums) -> f64 {
@@ -109,6 +121,9 @@ pub(crate) struct UnitEffects<'a> {
     /// n.
     units: f64,
     sums: Sums,
+    gradient: Gradient,
+    /// 1 / E.
+    per_expected: f64,
     sizes: &'a [u32],
     within: &'a [f64],
     to_all: ToAll<'a>,
@@ -127,10 +142,9 @@ impl Falls for UnitEffects<'_> {
     #[inline(always)]
     fn fall(&self, pattern: usize) -> Fall {
         let unit = self.unit(pattern);
-        let per_expected = self.sums.expected().recip();
         Fall {
-            observed: (unit.within + self.through_ranks(pattern)) * per_expected,
-            expected: 1.0 - unit.expected_without(self.sums) * per_expected,
+            observed: (unit.within + self.through_ranks(pattern)) * self.per_expected,
+            expected: 1.0 - unit.expected_without(self.sums) * self.per_expected,
         }
     }
 }
@@ -149,6 +163,8 @@ impl<'a> UnitEffects<'a> {
             fit,
             units: unit_count(&fit.frequencies),
             sums: fit.sums,
+            gradient: Gradient::at(fit.sums),
+            per_expected: fit.sums.expected().recip(),
             sizes: patterns.sizes(),
             within: fit.within(),
             to_all: match &fit.route {
@@ -193,7 +209,7 @@ impl<'a> UnitEffects<'a> {
     pub fn influence(&self, pattern: usize) -> f64 {
         let unit = self.unit(pattern);
         let within = unit.within + self.through_ranks(pattern);
-        self.units * UnitSums { within, ..unit }.derivative(self.sums)
+        self.units * self.gradient.along(UnitSums { within, ..unit })
     }
 
     /// Returns what one wrong guess adds to θ, on average.
@@ -211,9 +227,8 @@ impl<'a> UnitEffects<'a> {
         // In a continuum the nearest value is no distance away, and an agreeing unit's size is its z².
         if let Route::Moments { units, pooled } = route
             && tallies.ratings().continuum().is_some()
-            && let Some(kurtosis) = units.kurtosis(frequencies, *pooled)
+            && let Some(agreeing) = units.squared_deviations(frequencies, *pooled)
         {
-            let agreeing = PseudoUnit { mean: 1.0, mean_square: kurtosis };
             return Imagined { disagreeing: PseudoUnit::default(), agreeing };
         }
         let marginals = self.fit.marginals();

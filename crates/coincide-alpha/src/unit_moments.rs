@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use coincide_coincidence::{Patterns, Tallies};
 use coincide_inference::blocks::{self, BLOCK, Block};
+use coincide_inference::smoothed::PseudoUnit;
 use coincide_inference::weighted;
 use coincide_metrics::{Distances, Span};
 use coincide_ratings::Scores;
@@ -207,13 +208,58 @@ impl UnitMoments {
         pooled.ratings * squares + m * pooled.squares
     }
 
-    /// Returns the mean of z⁴ over the ratings, where each unit is a pattern.
-    pub fn kurtosis(&self, frequencies: &[u64], pooled: Pooled) -> Option<f64> {
+    /// Returns the means of z² and z⁴ over the listed ratings of the units that occur, where each is a pattern.
+    pub fn squared_deviations(&self, frequencies: &[u64], pooled: Pooled) -> Option<PseudoUnit> {
         let scores = unit_scores(&self.tallies)?;
         let position = self.span.positions();
-        let fourth_power = |&score: &f64| pooled.deviation(position(score)).powi(4);
-        let [sum] = blocks::totals(frequencies, |unit| [scores.of(unit).iter().map(fourth_power).sum()]);
-        Some(sum * pooled.ratings / pooled.squares.powi(2))
+        let of_block = |block: Block<'_>| {
+            let mut powers = Powers::default();
+            let mut first = block.first;
+            for run in block.frequencies.chunk_by(|&a, &b| (a > 0) == (b > 0)) {
+                if run[0] > 0 {
+                    for numbers in scores.of_run(first..first + run.len()) {
+                        powers.add(numbers, |score| pooled.deviation(position(score)).powi(2));
+                    }
+                }
+                first += run.len();
+            }
+            powers
+        };
+        let blocks = blocks::sums(frequencies, of_block);
+        let count: usize = blocks.iter().map(|block| block.count).sum();
+        let variance = pooled.squares / pooled.ratings;
+        Some(PseudoUnit {
+            mean: blocks.iter().flat_map(|block| block.sum).sum::<f64>() / count as f64 / variance,
+            mean_square: blocks.iter().flat_map(|block| block.squares).sum::<f64>()
+                / count as f64
+                / variance.powi(2),
+        })
+    }
+}
+
+/// The sum and the sum of squares of some terms.
+#[derive(Default)]
+struct Powers {
+    count: usize,
+    sum: [f64; LANES],
+    squares: [f64; LANES],
+}
+
+impl Powers {
+    fn add(&mut self, numbers: &[f64], term: impl Fn(f64) -> f64) {
+        let Self { mut sum, mut squares, .. } = *self;
+        let (groups, rest) = numbers.as_chunks::<LANES>();
+        for group in groups {
+            for lane in 0..LANES {
+                sum[lane] += term(group[lane]);
+                squares[lane] += term(group[lane]).powi(2);
+            }
+        }
+        for &number in rest {
+            sum[0] += term(number);
+            squares[0] += term(number).powi(2);
+        }
+        *self = Self { count: self.count + numbers.len(), sum, squares };
     }
 }
 

@@ -1,5 +1,7 @@
 //! Rust's values as ids and ratings.
 
+use std::fmt::Write;
+
 use crate::widen;
 
 /// One value in memory.
@@ -29,11 +31,22 @@ pub trait Key {
 
 /// Writes a number in its shortest exact form, with an exponent only if it is very large or small.
 pub fn format_number(number: f64) -> String {
-    if number == 0.0 || (1e-6..1e17).contains(&number.abs()) {
-        number.to_string()
+    let mut text = String::new();
+    write_number(&mut text, number);
+    text
+}
+
+/// Adds [`format_number`]'s text to a string.
+pub fn write_number(text: &mut String, number: f64) {
+    // Whole numbers, such as ids, are written several times as fast as integers.
+    let written = if number != 0.0 && number.abs() < 1e15 && number as i64 as f64 == number {
+        write!(text, "{}", number as i64)
+    } else if number == 0.0 || (1e-6..1e17).contains(&number.abs()) {
+        write!(text, "{number}")
     } else {
-        format!("{number:e}")
-    }
+        write!(text, "{number:e}")
+    };
+    written.expect("a string takes any text");
 }
 
 fn of_text(text: &str) -> Cell {

@@ -63,22 +63,24 @@ impl End {
 }
 
 impl Continuum {
-    pub(crate) fn of(numbers: &[f64]) -> Self {
+    /// Outlines some numbers, among which NaN is a gap. They should have at least sixteen distinct values.
+    pub fn of(numbers: &[f64]) -> Self {
         let per_thread = numbers.len().div_ceil(rayon::current_num_threads()).max(1);
         numbers.par_chunks(per_thread).map(Self::of_part).reduce(Self::default, Self::merged)
     }
 
     fn of_part(numbers: &[f64]) -> Self {
-        let mut part = Self { ratings: numbers.len(), ..Self::default() };
+        let mut part = Self::default();
         for run in numbers.chunks(RUN) {
             let low = part.lowest.limit();
             let high = -part.highest.limit();
             // Without a branch, so that several numbers are compared in one instruction.
-            let is_ordinary = |&number: &f64| (low < number) & (number < high) & (number != 0.0);
-            if run.iter().map(|number| usize::from(is_ordinary(number))).sum::<usize>() == run.len() {
+            let is_notable = |&number: &f64| (number <= low) | (number >= high) | (number == 0.0);
+            part.ratings += run.iter().filter(|number| !number.is_nan()).count();
+            if !run.iter().fold(false, |any, number| any | is_notable(number)) {
                 continue;
             }
-            for &number in run {
+            for &number in run.iter().filter(|number| is_notable(number)) {
                 part.lowest.add(number, 1);
                 part.highest.add(-number, 1);
                 part.zeros += usize::from(number == 0.0);

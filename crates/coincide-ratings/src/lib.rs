@@ -29,7 +29,7 @@ mod single;
 mod strings;
 
 pub use builder::Builder;
-pub use cell::{Cell, Key, Value, format_number};
+pub use cell::{Cell, Key, Value, format_number, write_number};
 pub use continuum::Continuum;
 pub use error::Error;
 pub use names::Names;

@@ -1,7 +1,7 @@
 //! The distinct values of a variable.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::hash::Hash;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -34,12 +34,21 @@ fn sort(keys: &mut [u64], threads: usize) {
 }
 
 /// Returns the distinct items in order, and the position of each item among them.
-fn ranked<T: Ord + Clone>(items: Vec<T>) -> (Vec<T>, Vec<u32>) {
-    let mut distinct = items.clone();
+fn ranked<T: Ord + Hash>(items: impl Iterator<Item = T>) -> (Vec<T>, Vec<u32>) {
+    let mut numbers = HashMap::default();
+    let number = |item| {
+        let next = numbers.len();
+        *numbers.entry(item).or_insert(next)
+    };
+    let of_items: Vec<usize> = items.map(number).collect();
+    let mut distinct: Vec<(T, usize)> = numbers.into_iter().collect();
     distinct.sort_unstable();
-    distinct.dedup();
-    let positions = items.iter().map(|item| distinct.partition_point(|other| other < item) as u32).collect();
-    (distinct, positions)
+    let mut positions = vec![0; distinct.len()];
+    for (position, (_, number)) in (0..).zip(&distinct) {
+        positions[*number] = position;
+    }
+    let distinct = distinct.into_iter().map(|(item, _)| item).collect();
+    (distinct, of_items.into_iter().map(|number| positions[number]).collect())
 }
 
 /// The distinct numbers of a run as they are met, and the position of each number among them.
@@ -143,19 +152,21 @@ impl Scale {
 
     /// Builds the scale of some unordered labels, and gives each its index.
     pub fn of_labels(labels: &[impl AsRef<str>]) -> (Self, Vec<u32>) {
-        let (distinct, indices) = ranked(labels.iter().map(AsRef::as_ref).collect());
+        let (distinct, indices) = ranked(labels.iter().map(AsRef::as_ref));
         (Self { labels: distinct.into_iter().map(String::from).collect(), ..Self::default() }, indices)
     }
 
     /// Builds the scale of some sets of labels, and gives each set its index.
     pub fn of_sets(sets: &[Vec<impl AsRef<str>>]) -> (Self, Vec<u32>) {
-        let (labels, members) = ranked(sets.iter().flatten().map(AsRef::as_ref).collect());
+        let (labels, members) = ranked(sets.iter().flatten().map(AsRef::as_ref));
         let mut members = members.into_iter();
         let numbered = sets.iter().map(|set| {
-            let distinct: BTreeSet<u32> = members.by_ref().take(set.len()).collect();
-            Vec::from_iter(distinct)
+            let mut own: Vec<u32> = members.by_ref().take(set.len()).collect();
+            own.sort_unstable();
+            own.dedup();
+            own
         });
-        let (sets, indices) = ranked(numbered.collect());
+        let (sets, indices) = ranked(numbered);
         let name = |set: &Vec<u32>| {
             let members: Vec<&str> = set.iter().map(|&member| labels[member as usize]).collect();
             format!("{{{}}}", members.join(", "))

@@ -1,5 +1,6 @@
 //! Ratings as numbers, and their ranks only for what needs ranks.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -24,6 +25,13 @@ impl<'a> Scores<'a> {
     #[inline]
     pub fn of(&self, unit: usize) -> &'a [f64] {
         &self.numbers[self.entries.range(unit)]
+    }
+
+    /// Lists the numbers of some consecutive units, in as few slices as they lie in.
+    pub fn of_run(&self, units: Range<usize>) -> impl Iterator<Item = &'a [f64]> {
+        let step = if self.entries.shown.is_empty() { units.len().max(1) } else { 1 };
+        let numbers = move |first| self.entries.range(first).start..self.entries.range(first + step - 1).end;
+        units.step_by(step).map(move |first| &self.numbers[numbers(first)])
     }
 }
 

@@ -17,6 +17,11 @@ impl Default for Strings {
 }
 
 impl Strings {
+    /// Takes strings end to end, with where each starts and where the last ends.
+    pub fn from_parts(text: String, offsets: Vec<u32>) -> Self {
+        Self { text, offsets }
+    }
+
     /// Adds a string, and returns its position.
     #[inline]
     pub fn push(&mut self, string: &str) -> u32 {
@@ -51,9 +56,22 @@ impl Strings {
         self.offsets.windows(2).map(|ends| &self.text[ends[0] as usize..ends[1] as usize])
     }
 
+    /// Returns how much room a growing list of some length should take. Each step copies it all, while room that is
+    /// never used costs only addresses, so it takes few steps.
+    pub fn spare_room(length: usize) -> usize {
+        const AMPLE: usize = 1 << 25;
+        (7 * length).min(AMPLE)
+    }
+
     /// Adds the strings of another list.
     pub fn append(&mut self, other: &Self) {
         let shift = self.text.len() as u32;
+        if self.text.capacity() < self.text.len() + other.text.len() {
+            self.text.reserve(other.text.len() + Self::spare_room(self.text.len()));
+        }
+        if self.offsets.capacity() < self.offsets.len() + other.len() {
+            self.offsets.reserve(other.len() + Self::spare_room(self.offsets.len()));
+        }
         self.text.push_str(&other.text);
         self.offsets.extend(other.offsets[1..].iter().map(|offset| offset.wrapping_add(shift)));
     }
@@ -61,6 +79,13 @@ impl Strings {
     /// Tests the strings in parallel.
     pub fn any(&self, test: impl Fn(&str) -> bool + Sync) -> bool {
         (0..self.len() as u32).into_par_iter().with_min_len(1 << 15).any(|id| test(self.get(id)))
+    }
+
+    /// Returns all the bytes from a string's start on, and how many are its own.
+    #[inline]
+    pub fn window(&self, id: u32) -> (&[u8], usize) {
+        let start = self.offsets[id as usize] as usize;
+        (&self.text.as_bytes()[start..], self.offsets[id as usize + 1] as usize - start)
     }
 
     /// Returns a string's bytes, which is faster than its text.

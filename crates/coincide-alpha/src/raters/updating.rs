@@ -9,7 +9,7 @@ use coincide_metrics::Distances;
 
 use super::edit::{Edit, Edited};
 use crate::alpha::Alpha;
-use crate::influence::UnitSums;
+use crate::influence::{Gradient, UnitSums};
 use crate::sums::Sums;
 
 /// Up to this many values, ordinal distances are refitted exactly, and a tally is a plain list.
@@ -191,7 +191,7 @@ impl<'a> Updater<'a> {
             to_all: patterns.sum(change.pattern, &self.row_sums),
         };
         if change.unpaired.is_some() {
-            return old.derivative(before);
+            return Gradient::at(before).along(old);
         }
         let to_all =
             old.to_all - self.row_sums[change.old] + change.new.map_or(0.0, |value| self.row_sums[value]);
@@ -200,7 +200,7 @@ impl<'a> Updater<'a> {
             within: within.after,
             to_all: to_all * after.ratings / before.ratings,
         };
-        old.derivative(before) - new.derivative(after)
+        Gradient::at(before).along(old) - Gradient::at(after).along(new)
     }
 }
 

@@ -10,6 +10,7 @@ mod headlines;
 mod judging;
 mod raters;
 mod requests;
+mod scores;
 mod simulating;
 
 use coincide::bootstrap::stream;

@@ -12,7 +12,7 @@ struct BlockSums {
     squares_within_units: f64,
 }
 
-pub(super) fn table<S: Iterator<Item = f64> + Clone>(
+pub(super) fn table<S: Iterator<Item = f64>>(
     frequencies: &[u64],
     n: f64,
     origins: Vec<f64>,
@@ -40,7 +40,7 @@ pub(super) fn table<S: Iterator<Item = f64> + Clone>(
     Table::new(n, sums, origins, rater_means)
 }
 
-fn sum_block<S: Iterator<Item = f64> + Clone>(
+fn sum_block<S: Iterator<Item = f64>>(
     block: &Block<'_>,
     origins: &[f64],
     scores: impl Fn(usize) -> S,
@@ -50,15 +50,18 @@ fn sum_block<S: Iterator<Item = f64> + Clone>(
     let mut squares_within_units = 0.0;
     let share = 1.0 / origins.len() as f64;
     for (pattern, frequency) in block.patterns() {
-        let shifted = scores(pattern).zip(origins).map(|(score, origin)| score - origin);
+        // About one of its own scores, a unit's squares lose few digits when its mean is taken out.
+        let first = scores(pattern).next().unwrap_or_default() - origins[0];
         let mut sum = 0.0;
-        for (of_rater, score) in of_raters.iter_mut().zip(shifted.clone()) {
-            *of_rater += frequency * score;
-            sum += score;
+        let mut squares = 0.0;
+        for ((score, origin), of_rater) in scores(pattern).zip(origins).zip(&mut of_raters) {
+            let shifted = score - origin;
+            *of_rater += frequency * shifted;
+            sum += shifted - first;
+            squares += (shifted - first).powi(2);
         }
-        let unit_mean = sum * share;
-        squared_unit_means += frequency * unit_mean * unit_mean;
-        squares_within_units += frequency * shifted.map(|score| (score - unit_mean).powi(2)).sum::<f64>();
+        squared_unit_means += frequency * (first + sum * share).powi(2);
+        squares_within_units += frequency * (squares - sum * sum * share);
     }
     BlockSums { of_raters, squared_unit_means, squares_within_units }
 }
