@@ -81,7 +81,9 @@ impl Pairs {
 }
 
 fn association(a: &Facts, b: &Facts) -> Option<f64> {
-    if a.has_lists() || b.has_lists() { None } else { Pairs::of(a, b).association() }
+    // Raters who share most labels may still seldom give the same set.
+    let lists = |facts: &Facts| facts.has_lists() || 2 * facts.members.len() > 3 * facts.filled;
+    if lists(a) || lists(b) { None } else { Pairs::of(a, b).association() }
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {

@@ -43,6 +43,8 @@ pub(crate) struct Facts {
     pub numbers: Vec<f64>,
     /// How many cells hold each value.
     pub values: HashMap<u64, usize>,
+    /// Under a separator, the same hash of each label that each sampled cell lists.
+    pub members: Vec<u64>,
     pub filled: usize,
     pub decimals: usize,
     /// Whether most cells have several words.
@@ -115,6 +117,18 @@ impl Reading {
     }
 }
 
+fn members(source: &Column, rows: &[usize], coding: &Coding) -> Vec<u64> {
+    let Some(separator) = coding.separator.as_deref().filter(|separator| !separator.is_empty()) else {
+        return Vec::new();
+    };
+    let hash = |member: &str| FixedState::default().hash_one(likeness(member.trim())) | 1;
+    let mut members = Vec::new();
+    for &row in rows.iter().filter(|&&row| source.is_filled(row)) {
+        members.extend(source.cell(row).text().split(separator).map(hash));
+    }
+    members
+}
+
 impl Facts {
     pub fn of(source: &Column, hint: Hint, rows: &[usize], coding: &Coding) -> Self {
         let recodes = Recodes::new(coding);
@@ -172,6 +186,7 @@ impl Facts {
             lists_distinct: count(|reading| reading.repeats_entry) == 0,
             numbers,
             values,
+            members: members(source, rows, coding),
             filled,
             is_wordy,
             ascends,
@@ -230,6 +245,11 @@ impl Facts {
         let cells: usize =
             self.values.iter().filter(|(value, _)| test(**value)).map(|(_, cells)| cells).sum();
         cells as f64 / self.values.values().sum::<usize>().max(1) as f64
+    }
+
+    /// Returns the share of the listed labels that pass a test.
+    pub fn share_of_members(&self, test: impl Fn(u64) -> bool) -> f64 {
+        self.members.iter().filter(|&&member| test(member)).count() as f64 / self.members.len().max(1) as f64
     }
 
     /// Returns the mean and the standard deviation of the numbers.

@@ -49,15 +49,16 @@ pub(super) fn scales(context: &Context<'_>, columns: &[usize]) -> Vec<Vec<usize>
         let is_text = facts.hint == Hint::Aside || (facts.kind == Kind::Text && !context.says_rater(column));
         let is_trusted = kind != Kind::Labels || (is_unproved && !is_text && !holds_names());
         let fits = |scale: &mut Scale| {
+            let is_shared = |value| scale.values.contains(&value);
             let shares = (kind == Kind::Labels || scale.kind == Kind::Labels)
-                && facts.share(|value| scale.values.contains(&value)) >= SHARED_LABELS;
+                && facts.share(is_shared).max(facts.share_of_members(is_shared)) >= SHARED_LABELS;
             shares || (scale.kind == kind && is_trusted && scale.is_trusted)
         };
         let mut fitting: Vec<Scale> = scales.extract_if(.., fits).collect();
         fitting.push(Scale {
             kind,
             is_trusted,
-            values: facts.values.keys().copied().collect(),
+            values: facts.values.keys().chain(&facts.members).copied().collect(),
             columns: vec![column],
         });
         scales.extend(fitting.into_iter().reduce(Scale::join));

@@ -28,23 +28,34 @@ fn members<'a>(text: &'a str, separator: Option<&str>) -> Vec<Cow<'a, str>> {
     })
 }
 
+/// Returns a member in its standard form, unless it is blank.
+fn label(member: &str) -> Option<Cow<'_, str>> {
+    let member = clean(member);
+    match numbers::parse(&member, Decimal::Point) {
+        Some(number) => Some(format_number(number).into()),
+        None => (!member.is_empty()).then_some(member),
+    }
+}
+
 pub(super) fn code(cells: &Cells<'_>, coding: &Coding, notes: &mut Vec<Note>) -> Result<Draft> {
+    // A member is cleaned and parsed once, however many sets hold it.
+    let mut typed = Interner::default();
+    let mut label_of_typed = Vec::new();
     let mut labels = Interner::default();
     let mut counts = Vec::new();
     let mut of_token = Vec::new();
     for index in cells.rated() {
         let mut set = Vec::new();
-        for member in members(&cells.label(index), coding.separator.as_deref())
-            .iter()
-            .map(|member| clean(member))
-            .filter(|m| !m.is_empty())
-        {
-            let member =
-                numbers::parse(&member, Decimal::Point).map_or(member, |number| format_number(number).into());
-            let label = labels.intern(&member) as usize;
-            counts.resize(counts.len().max(label + 1), 0);
-            counts[label] += u64::from(cells.counts[index]);
-            set.push(label);
+        for member in members(&cells.label(index), coding.separator.as_deref()) {
+            let spelling = typed.intern(&member) as usize;
+            if spelling == label_of_typed.len() {
+                label_of_typed.push(label(&member).map(|label| labels.intern(&label) as usize));
+                counts.resize(labels.strings.len(), 0);
+            }
+            if let Some(label) = label_of_typed[spelling] {
+                counts[label] += u64::from(cells.counts[index]);
+                set.push(label);
+            }
         }
         of_token.push((index, set));
     }
