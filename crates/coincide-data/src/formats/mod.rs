@@ -15,6 +15,8 @@ mod json;
 mod label_studio;
 #[cfg(feature = "parquet")]
 mod parquet;
+#[cfg(feature = "csv")]
+mod separators;
 #[cfg(feature = "workbook")]
 mod sheet_metadata;
 mod source;

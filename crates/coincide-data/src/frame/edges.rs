@@ -104,7 +104,15 @@ fn inner_summaries(table: &Table, rows: Range<usize>) -> Vec<usize> {
     named
 }
 
+#[inline]
 fn is_summary_word(text: &str) -> bool {
+    // This is asked of every id, and the first letter settles nearly all.
+    let initial = text.as_bytes().first().map(u8::to_ascii_lowercase);
+    SUMMARY_WORDS.iter().any(|word| word.as_bytes().first().copied() == initial)
+        && starts_with_summary_word(text)
+}
+
+fn starts_with_summary_word(text: &str) -> bool {
     let starts_with = |word: &&str| {
         text.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
     };

@@ -2,13 +2,14 @@
 
 mod column;
 mod declared;
+mod field;
+mod groups;
 mod index;
 mod keys;
 pub(crate) mod list;
 mod naming;
 pub(crate) mod nested;
 mod origin;
-mod serial;
 mod token;
 
 use std::borrow::Cow;
@@ -18,7 +19,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub(crate) use coincide_ratings::parts::Strings;
+pub(crate) use column::Batch;
 pub use column::Column;
+pub(crate) use field::Field;
 pub(crate) use index::Interner;
 pub(crate) use keys::Keys;
 pub(crate) use origin::{Origin, Runs};

@@ -1,23 +1,18 @@
 //! One column of cells, as small ids into a list of tokens.
 
+mod batch;
+mod repeats;
+
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
-
 use super::declared::Declared;
-use super::index::{BATCH, Index};
-use super::{ABSENT, EMPTY, Strings, Token, UNKNOWN, list};
+use super::index::Index;
+use super::{ABSENT, EMPTY, Field, Strings, Token, list};
 use crate::text::clean;
 use crate::{Result, limits};
+pub(crate) use batch::Batch;
 use coincide_ratings::Cell;
-
-/// At this many distinct tokens, a column of measurements, sentences or serial ids gives up its index,
-/// which could find few repeats. Its tokens are then stored as they come, and may repeat.
-const INDEXED_TOKENS: usize = 8192;
-/// Such tokens are merged whenever this many more have piled up, to bound the memory.
-const PILED_TOKENS: usize = 16 << 20;
-/// One thread looks up this many tokens at a time.
-const TOKENS_PER_TASK: usize = 16_384;
+use repeats::Repeats;
 
 /// A column of a [`Table`](crate::Table) under construction. Numbers never pass through text.
 #[derive(Debug, Clone)]
@@ -29,9 +24,7 @@ pub struct Column {
     shared: Option<Arc<Strings>>,
     /// The number of each token that is one, else NaN. It ends at the last such token.
     numbers: Vec<f64>,
-    index: Option<Index>,
-    /// How many tokens there were when they were last known to be distinct.
-    distinct: usize,
+    repeats: Repeats,
     /// A copy whose tokens are distinct texts, once it is known whether one is needed.
     identified: OnceLock<Option<Box<Self>>>,
 }
@@ -49,8 +42,7 @@ impl Default for Column {
             text,
             shared: None,
             numbers: Vec::new(),
-            index: Some(Index::default()),
-            distinct: 0,
+            repeats: Repeats::Indexed(Index::default()),
         }
     }
 }
@@ -71,9 +63,11 @@ impl Column {
     }
 
     /// Adds a whole number, as text if a float would round it.
+    #[inline]
     pub fn push_integer(&mut self, integer: i128) {
         if integer.unsigned_abs() <= 1 << 53 {
-            self.push_number(integer as f64)
+            // Through i64, which converts in one instruction.
+            self.push_number(integer as i64 as f64)
         } else {
             self.push_text(&integer.to_string())
         }
@@ -123,92 +117,36 @@ impl Column {
     #[inline]
     fn add_text(&mut self, text: &str) -> u32 {
         let next = self.text.len() as u32;
-        match &mut self.index {
+        let token = match &mut self.repeats {
             _ if text.is_empty() => EMPTY,
-            Some(index) => {
-                let token = index.intern(&mut self.text, text);
-                if token == next && token as usize == INDEXED_TOKENS {
-                    self.index = self.index.take().filter(|_| !self.seldom_repeats());
-                    self.index.iter_mut().for_each(|index| index.adapt(&self.text));
-                }
-                token
-            }
+            Repeats::Indexed(index) => index.intern(&mut self.text, text),
             // The rows of one unit often follow each other.
-            None if self.text.bytes(next - 1) == text.as_bytes() => next - 1,
-            None => self.text.push(text),
-        }
-    }
-
-    #[cold]
-    fn seldom_repeats(&self) -> bool {
-        let latest = || self.text.iter().skip(INDEXED_TOKENS - 100);
-        let is_fraction = |text: &str| {
-            text.contains(['.', ',']) && crate::values::numbers::loosely(Token::Text(text)).is_some()
+            Repeats::Piled(_) if self.text.bytes(next - 1) == text.as_bytes() => next - 1,
+            Repeats::Piled(_) => self.text.push(text),
         };
-        self.text.all_text().len() > 100 * INDEXED_TOKENS
-            || latest().is_sorted_by_key(|text| (text.len(), text))
-            || latest().filter(|text| is_fraction(text)).count() > 50
-    }
-
-    /// Finds the token of the text of each row, and leaves [`UNKNOWN`] where there is none.
-    /// Threads can do this side by side, which leaves only the new texts to [`Column::extend`].
-    #[inline]
-    pub(crate) fn look_up<'a>(&self, text: impl Fn(usize) -> &'a [u8], tokens: &mut [u32]) {
-        if let Some(index) = &self.index {
-            index.look_up(&self.text, text, tokens);
+        if token == next {
+            self.review_index();
         }
-    }
-
-    /// Adds cells that were looked up, with the text of each row that is still unknown.
-    pub(crate) fn extend<T: AsRef<str>>(&mut self, tokens: &[u32], text: impl Fn(usize) -> T) -> Result<()> {
-        let start = self.cells.len();
-        self.cells.extend_from_slice(tokens);
-        let unknown: Vec<usize> = if tokens.contains(&UNKNOWN) {
-            (0..tokens.len()).filter(|&row| tokens[row] == UNKNOWN).collect()
-        } else {
-            Vec::new()
-        };
-        let mut texts = Vec::with_capacity(BATCH);
-        for rows in unknown.chunks(BATCH) {
-            texts.clear();
-            texts.extend(rows.iter().map(|&row| text(row)));
-            match self.index.as_mut().filter(|_| self.text.len() > INDEXED_TOKENS) {
-                Some(index) => index
-                    .intern_batch(&mut self.text, &texts, |at, token| self.cells[start + rows[at]] = token),
-                None => rows
-                    .iter()
-                    .zip(&texts)
-                    .for_each(|(&row, text)| self.cells[start + row] = self.add_text(text.as_ref())),
-            }
-        }
-        limits::check("bytes of text in one column", self.text.all_text().len() as u64, limits::COLUMN_BYTES)
-    }
-
-    /// Merges the tokens that have piled up without an index. It changes them, so no lookup may be pending.
-    pub(crate) fn compact(&mut self) {
-        let piled =
-            self.index.is_none() && self.text.len() > self.distinct + self.distinct / 2 + PILED_TOKENS;
-        if piled && self.numbers.is_empty() {
-            if self.ascends() { self.distinct = self.text.len() } else { self.merge_repeats() }
-        }
+        token
     }
 
     #[inline]
     fn add_number(&mut self, number: f64) -> u32 {
-        let known = self.text.len();
+        let next = self.text.len() as u32;
         let mut push = || {
             self.numbers.resize(self.text.len(), f64::NAN);
             self.numbers.push(number);
             self.text.push("")
         };
-        match &mut self.index {
+        let token = match &mut self.repeats {
             _ if number.is_nan() => EMPTY,
-            Some(index) if known < INDEXED_TOKENS => index.intern_number(number, push),
-            index => {
-                *index = None;
-                push()
-            }
+            Repeats::Indexed(index) => index.intern_number(number, push),
+            Repeats::Piled(_) => push(),
+        };
+        if token == next {
+            self.review_index();
         }
+        token
     }
 
     fn add(&mut self, token: Token<'_>) -> u32 {
@@ -260,6 +198,14 @@ impl Column {
         }
     }
 
+    /// Returns a token that is no number.
+    #[inline(always)]
+    pub(crate) fn field(&self, token: u32) -> Option<Field<'_>> {
+        let is_number = self.numbers.get(token as usize).is_some_and(|number| !number.is_nan());
+        let (window, length) = self.strings().window(token);
+        (!is_number).then_some(Field { window, length })
+    }
+
     pub(crate) fn cell(&self, row: usize) -> Token<'_> {
         self.token(self.cells[row])
     }
@@ -306,7 +252,7 @@ impl Column {
         }
         let bytes = self.text.all_text().len() + other.strings().all_text().len();
         limits::check("bytes of text in one column", bytes as u64, limits::COLUMN_BYTES)?;
-        if self.index.is_some() {
+        if let Repeats::Indexed(_) = self.repeats {
             let added = (2..other.token_count() as u32).map(|token| self.add(other.token(token)));
             let tokens: Vec<u32> = [EMPTY, ABSENT].into_iter().chain(added).collect();
             self.cells.extend(other.cells.iter().map(|&token| tokens[token as usize]));
@@ -338,6 +284,7 @@ impl Column {
 
     /// Trims and normalises each token once.
     pub(crate) fn tidy(&mut self) {
+        self.merge_ids();
         let plain = self.text.all_text().bytes().fold(true, |plain, byte| plain & byte.is_ascii_graphic());
         if !plain && self.text.iter().any(|text| clean(text) != text) {
             self.rewrite(|column, token| match token {
@@ -349,6 +296,9 @@ impl Column {
 
     /// Ends the adding of tokens.
     pub(crate) fn seal(&mut self) {
+        if self.shared.is_none() {
+            self.merge_ids();
+        }
         self.shared.get_or_insert_with(|| Arc::new(std::mem::take(&mut self.text)));
     }
 
@@ -362,17 +312,10 @@ impl Column {
     /// Returns a sealed column as ids: its tokens are distinct texts, so equal ids have equal tokens.
     pub(crate) fn ids(&self) -> &Self {
         let copy = self.identified.get_or_init(|| {
-            if self.numbers.is_empty() && (self.index.is_some() || self.ascends()) {
+            if self.numbers.is_empty() && self.are_tokens_distinct() {
                 return None;
             }
-            let mut copy = self.clone();
-            copy.unseal();
-            if !copy.numbers.is_empty() {
-                copy.rewrite(|column, token| column.add_text(&token.text()));
-            }
-            if copy.index.is_none() && !copy.ascends() {
-                copy.merge_repeats();
-            }
+            let mut copy = self.as_distinct_texts();
             copy.seal();
             Some(Box::new(copy))
         });
@@ -382,48 +325,5 @@ impl Column {
     /// Returns the text of each token.
     pub(crate) fn texts(&self) -> Arc<Strings> {
         self.shared.clone().unwrap_or_else(|| Arc::new(self.text.clone()))
-    }
-
-    /// Spots serial ids, which are distinct without any hashing. A header may come before them.
-    fn ascends(&self) -> bool {
-        let cells = self.cells.get(1..).unwrap_or_default();
-        let text = |token| self.strings().bytes(token);
-        let follows = |pair: &[u32]| {
-            pair[0] == pair[1] || (text(pair[0]).len(), text(pair[0])) < (text(pair[1]).len(), text(pair[1]))
-        };
-        let first = self.cells.first().copied().unwrap_or(EMPTY);
-        cells.par_windows(2).with_min_len(TOKENS_PER_TASK).all(follows)
-            && cells
-                .par_iter()
-                .with_min_len(TOKENS_PER_TASK)
-                .all(|&token| token == first || text(token) != text(first))
-    }
-
-    fn merge_repeats(&mut self) {
-        let mut merged = Self::default();
-        let mut tokens = vec![UNKNOWN; self.text.len()];
-        tokens[..2].copy_from_slice(&[EMPTY, ABSENT]);
-        for (first, tokens) in
-            (0u32..).step_by(8 * TOKENS_PER_TASK).zip(tokens.chunks_mut(8 * TOKENS_PER_TASK))
-        {
-            if first > 0 {
-                tokens.par_chunks_mut(TOKENS_PER_TASK).enumerate().for_each(|(task, tokens)| {
-                    merged
-                        .look_up(|row| self.text.bytes(first + (task * TOKENS_PER_TASK + row) as u32), tokens)
-                });
-            }
-            for (token, old) in tokens.iter_mut().zip(first..).filter(|(token, _)| **token == UNKNOWN) {
-                let text = self.text.get(old);
-                let index = merged.index.get_or_insert_default();
-                *token = if text.is_empty() { EMPTY } else { index.intern(&mut merged.text, text) };
-            }
-        }
-        // The index is kept if it found many repeats, as it then will again.
-        self.index = merged.index.filter(|_| 2 * merged.text.len() < self.text.len());
-        (self.distinct, self.text) = (merged.text.len(), merged.text);
-        self.cells
-            .par_iter_mut()
-            .with_min_len(TOKENS_PER_TASK)
-            .for_each(|token| *token = tokens[*token as usize]);
     }
 }
