@@ -2,10 +2,23 @@
 
 use super::counted;
 use super::reshape::Sheet;
-use crate::mapping::Mapping;
+use crate::mapping::{Mapping, RaterSource};
 use crate::text::{find_name, listed, quoted};
+use crate::values::scores::{self, Scores};
 use crate::values::{self, Coded, Purpose};
 use crate::{Coding, Duplicates, Error, ErrorKind, Layout, Level, Note, ReadOptions, Result, Table, message};
+
+/// What a variable's cells were read as.
+pub(super) enum Values {
+    Coded(Coded),
+    Scores(Scores),
+}
+
+impl Values {
+    pub fn coded(&self) -> Option<&Coded> {
+        if let Self::Coded(coded) = self { Some(coded) } else { None }
+    }
+}
 
 /// Returns a variable's settings, and the level that the analysis needs of it.
 pub(crate) fn settings_of(variable: &str, options: &ReadOptions) -> (Coding, Option<Level>) {
@@ -42,20 +55,41 @@ impl Sheet<'_> {
         options: &ReadOptions,
         purpose: Purpose,
         notes: &mut Vec<Note>,
-    ) -> Result<Vec<Coded>> {
+    ) -> Result<Vec<Values>> {
         let variables = self.mapping.variables();
         check_declared(&variables, options)?;
         let mut all = Vec::new();
         for (name, columns) in &variables {
             self.check_in_every_file(columns)?;
             let mut own = Vec::new();
-            let coded = self.code_one(name, columns, options, purpose, &mut own);
-            all.push(coded.map_err(|error| self.confine_answers(error, source, options))?);
+            let values = match self.scores(name, columns, options, &mut own) {
+                Some(scores) => Ok(Values::Scores(scores)),
+                None => self.code_one(name, columns, options, purpose, &mut own).map(Values::Coded),
+            };
+            all.push(values.map_err(|error| self.confine_answers(error, source, options))?);
             notes.extend(
                 own.into_iter().map(|note| if variables.len() > 1 { note.about(name) } else { note }),
             );
         }
         Ok(all)
+    }
+
+    fn scores(
+        &self,
+        name: &str,
+        columns: &[usize],
+        options: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) -> Option<Scores> {
+        let needs_scale = matches!(self.mapping.layout, Layout::Counts | Layout::Table)
+            || self.mapping.raters == RaterSource::Anonymous
+            || matches!(options.duplicates, Some(Duplicates::Mean | Duplicates::Set))
+            || columns.iter().any(|&column| self.table.columns[column].declared.order.is_some());
+        if needs_scale {
+            return None;
+        }
+        let (coding, needed) = settings_of(name, options);
+        scores::read(&self.table, columns, &coding, needed, notes)
     }
 
     fn code_one(

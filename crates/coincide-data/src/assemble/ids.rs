@@ -1,12 +1,8 @@
 //! The units, raters, groups and clusters of a table's rows.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-
-use rayon::prelude::*;
-
 use super::reshape::Sheet;
 use crate::mapping::RaterSource;
-use crate::table::{ABSENT, Interner, Keys};
+use crate::table::{ABSENT, Interner};
 use crate::text::{find_name, listed, quoted};
 use crate::values::{is_default_marker, merge_case};
 use crate::{Error, ErrorKind, Layout, Names, Note, ReadOptions, Result, Table, message};
@@ -161,60 +157,4 @@ fn choose(table: &Table, names: &[String], wanted: &[String]) -> Result<Vec<usiz
     positions.sort_unstable();
     positions.dedup();
     Ok(positions)
-}
-
-/// Items sorted into numbered bins, in their original order within each.
-pub(super) struct Bins {
-    offsets: Vec<u32>,
-    items: Vec<u32>,
-}
-
-impl Bins {
-    pub fn of(keys: Keys) -> Self {
-        if keys.all_distinct() {
-            return Self { offsets: Vec::new(), items: keys.of_row };
-        }
-        // Each thread counts one run of the items, and then fills its own share of every bin.
-        let parts =
-            (keys.of_row.len() / keys.count().max(1 << 16)).clamp(1, rayon::current_num_threads().min(4));
-        let run = keys.of_row.len().div_ceil(parts);
-        let count = |run: &[u32]| {
-            let mut counts = vec![0u32; keys.count()];
-            run.iter().for_each(|&key| counts[key as usize] += 1);
-            counts
-        };
-        let mut places: Vec<Vec<u32>> = keys.of_row.par_chunks(run).map(count).collect();
-        let mut offsets = vec![0; keys.count() + 1];
-        let mut end = 0;
-        for (bin, offset) in offsets[1..].iter_mut().enumerate() {
-            places.iter_mut().for_each(|places| (places[bin], end) = (end, end + places[bin]));
-            *offset = end;
-        }
-        let items: Vec<AtomicU32> = keys.of_row.iter().map(|_| AtomicU32::new(0)).collect();
-        keys.of_row.par_chunks(run).zip(places).enumerate().for_each(|(part, (keys, mut places))| {
-            for (item, &key) in ((part * run) as u32..).zip(keys) {
-                items[places[key as usize] as usize].store(item, Ordering::Relaxed);
-                places[key as usize] += 1;
-            }
-        });
-        Self { offsets, items: items.into_iter().map(AtomicU32::into_inner).collect() }
-    }
-
-    /// Tells whether bin i holds item i alone.
-    pub fn are_single(&self) -> bool {
-        self.offsets.is_empty()
-    }
-
-    pub fn count(&self) -> usize {
-        self.offsets.len().checked_sub(1).unwrap_or(self.items.len())
-    }
-
-    #[inline]
-    pub fn get(&self, bin: u32) -> &[u32] {
-        let bin = bin as usize;
-        match self.offsets.get(bin..bin + 2) {
-            Some(ends) => &self.items[ends[0] as usize..ends[1] as usize],
-            None => &self.items[bin..=bin],
-        }
-    }
 }

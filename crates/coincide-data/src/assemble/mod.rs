@@ -1,26 +1,32 @@
 //! From a table and its mapping to the ratings of each variable and group. It validates, and guesses nothing.
 
+mod bins;
 mod clusters;
 mod coding;
 mod counted;
+mod dense;
 mod ids;
+mod long;
 mod rated;
 mod repeats;
 mod reshape;
 
 use std::sync::Arc;
 
-use coincide_ratings::parts::Design;
+use coincide_ratings::parts::{Design, Entries};
+use rayon::prelude::*;
 
+use bins::Bins;
+use coding::Values;
 #[cfg(feature = "codebook")]
 pub(crate) use coding::settings_of;
-use ids::{Bins, Raters};
+use ids::Raters;
 use rated::Gathered;
 use reshape::Sheet;
 
 use crate::mapping::{Mapping, RaterSource};
 use crate::table::Keys;
-use crate::values::{Coded, INVALID, MISSING, Purpose};
+use crate::values::{INVALID, MISSING, Purpose};
 use crate::{
     Duplicates, Error, ErrorKind, InputRow, Layout, Names, Note, Outcome, Ratings, ReadOptions, Reading,
     Result, Scale, Table, Variable, limits, message,
@@ -35,6 +41,12 @@ struct Frame<'a> {
     /// The rows of each unit.
     units: Bins,
     raters: Raters,
+}
+
+/// What the codes of a variable's tokens are positions in.
+enum Codes {
+    OfScale(Arc<Scale>),
+    OfNumbers(Vec<f64>),
 }
 
 struct Group {
@@ -61,7 +73,7 @@ pub(crate) fn assemble(
         .code((table, mapping), options, purpose, notes)
         .map_err(|error| sheet.ask_about_design(options).unwrap_or(error))?;
     if let Some(rule @ (Duplicates::Mean | Duplicates::Set)) = options.duplicates {
-        sheet = sheet.merge_repeats(rule, &coded, notes)?;
+        sheet = sheet.merge_repeats(rule, &Vec::from_iter(coded.iter().filter_map(Values::coded)), notes)?;
         coded = sheet.code((table, mapping), &coding::after_merging(mapping, options), purpose, notes)?;
     }
 
@@ -195,8 +207,21 @@ impl Frame<'_> {
     }
 
     /// Returns one variable's ratings in each group, and how many duplicates were left out.
-    fn variable(&self, columns: &[usize], mut coded: Coded, groups: &[Group]) -> Result<(Vec<Ratings>, u64)> {
-        let scale = Arc::new(std::mem::take(&mut coded.scale));
+    fn variable(&self, columns: &[usize], values: Values, groups: &[Group]) -> Result<(Vec<Ratings>, u64)> {
+        let (coded, codes) = match values {
+            Values::Coded(mut coded) => {
+                let scale = Arc::new(std::mem::take(&mut coded.scale));
+                (coded, Codes::OfScale(scale))
+            }
+            Values::Scores(scores) => {
+                if let [group] = groups
+                    && self.is_dense(group, columns)
+                {
+                    return Ok((vec![self.dense_scores(&scores.numbers, group)], 0));
+                }
+                (scores.as_codes(self.table, columns), Codes::OfNumbers(scores.numbers))
+            }
+        };
         let mut all = Vec::new();
         let mut duplicates = 0;
         for group in groups {
@@ -216,27 +241,14 @@ impl Frame<'_> {
                     .map_err(|repeat| self.sheet.ask_about(&repeat))?,
             };
             duplicates += gathered.duplicates;
-            all.push(self.finish(gathered, &scale, group, design)?);
+            all.push(self.finish(gathered, &codes, group, design)?);
         }
         Ok((all, duplicates))
     }
 
     /// Narrows the scale and the raters to what the group holds, as if it had been read alone.
-    fn finish(
-        &self,
-        gathered: Gathered,
-        scale: &Arc<Scale>,
-        group: &Group,
-        design: Design,
-    ) -> Result<Ratings> {
+    fn finish(&self, gathered: Gathered, codes: &Codes, group: &Group, design: Design) -> Result<Ratings> {
         let Gathered { mut entries, mut rows, duplicates } = gathered;
-        let position = |set: &[u32], item: u32| set.partition_point(|&other| other < item) as u32;
-        let mut scale = scale.clone();
-        if !scale.is_declared() && (group.name.is_some() || duplicates > 0) {
-            let used = sorted_set(entries.values.iter().copied());
-            entries.values.iter_mut().for_each(|value| *value = position(&used, *value));
-            scale = Arc::new(scale.subset(&used));
-        }
         if let Some(roster) = &group.roster {
             let raters =
                 entries.raters.iter_mut().chain(rows.iter_mut().filter_map(|row| row.rater.as_mut()));
@@ -245,7 +257,19 @@ impl Frame<'_> {
         let files: Vec<&Arc<str>> = self.table.origin.files.iter().map(|(_, file)| file).collect();
         rows.sort_by_cached_key(|row| (files.iter().position(|file| **file == row.file), row.line));
         let weighted = design.frequencies.is_some() || !entries.counts.is_empty();
-        let ratings = Ratings::new(entries, scale, design, rows);
+        let ratings = match codes {
+            Codes::OfScale(scale) if !scale.is_declared() && (group.name.is_some() || duplicates > 0) => {
+                let scale = narrowed(scale, &mut entries);
+                Ratings::new(entries, Arc::new(scale), design, rows)
+            }
+            Codes::OfScale(scale) => Ratings::new(entries, scale.clone(), design, rows),
+            Codes::OfNumbers(all) => {
+                let values = std::mem::take(&mut entries.values);
+                let numbers =
+                    values.par_iter().with_min_len(1 << 14).map(|&code| all[code as usize]).collect();
+                Ratings::of_numbers(entries, numbers, design, rows)
+            }
+        };
         if weighted {
             let sizes = ratings
                 .units()
@@ -269,6 +293,19 @@ impl Frame<'_> {
         let line = self.table.origin.line(row);
         InputRow { file, line, unit, rater, text: self.table.text(row, column).into_owned(), outcome }
     }
+}
+
+/// Returns the part of a scale that some entries use, and makes their values indices into it.
+fn narrowed(scale: &Scale, entries: &mut Entries) -> Scale {
+    let used = sorted_set(entries.values.iter().copied());
+    for value in &mut entries.values {
+        *value = position(&used, *value);
+    }
+    scale.subset(&used)
+}
+
+fn position(set: &[u32], item: u32) -> u32 {
+    set.partition_point(|&other| other < item) as u32
 }
 
 fn sorted_set(items: impl Iterator<Item = u32>) -> Vec<u32> {

@@ -27,7 +27,9 @@ pub(super) struct Gathered {
 
 impl Frame<'_> {
     pub(super) fn gather(&self, units: &[u32], columns: &[usize], coded: &Coded) -> Result<Gathered, Repeat> {
-        if let Some(entries) = self.gather_alike(units, columns, coded) {
+        if let Some(entries) =
+            self.gather_alike(units, columns, coded).or_else(|| self.gather_long(units, columns, coded))
+        {
             return Ok(Gathered { entries, ..Gathered::default() });
         }
         let mut all = Gathered::default();
@@ -51,7 +53,7 @@ impl Frame<'_> {
     }
 
     /// Tells whether a row says that its rater was assigned to the unit, even where it lacks a field.
-    fn has_rater_rows(&self) -> bool {
+    pub(super) fn has_rater_rows(&self) -> bool {
         self.mapping.raters.column().is_some() && self.mapping.rated.len() == 1
     }
 
@@ -139,7 +141,8 @@ impl Frame<'_> {
         codes: &[&[u32]],
     ) -> Result<(), Repeat> {
         let mut dropped = Vec::new();
-        let mut cells = &*cells_by_rater(cells);
+        cells.sort_unstable_by_key(|&(rater, row, ..)| (rater, row));
+        let mut cells = &*cells;
         let kept: Vec<Cell>;
         if cells.windows(2).any(|pair| pair[0].0 == pair[1].0) {
             (kept, dropped) = self.resolve(cells, columns, codes)?;
@@ -212,27 +215,4 @@ impl Frame<'_> {
         }
         Ok((kept, dropped))
     }
-}
-
-#[inline]
-fn cells_by_rater(cells: &mut [Cell]) -> &mut [Cell] {
-    let key = |cell: &Cell| u64::from(cell.0) << 32 | u64::from(cell.1);
-    match cells.len() {
-        _ if cells.is_sorted_by_key(key) => {}
-        // Counting each cell's place takes no branch, and a few shuffled cells would mispredict many.
-        count @ ..=8 => {
-            let mut unsorted = [(0, 0, 0, 0); 8];
-            unsorted[..count].copy_from_slice(cells);
-            let keys: [u64; 8] =
-                std::array::from_fn(|at| if at < count { key(&unsorted[at]) } else { u64::MAX });
-            for at in 0..count {
-                let before = |(other, &theirs): (usize, &u64)| {
-                    usize::from((theirs < keys[at]) | ((theirs == keys[at]) & (other < at)))
-                };
-                cells[keys.iter().enumerate().map(before).sum::<usize>()] = unsorted[at];
-            }
-        }
-        _ => cells.sort_unstable_by_key(key),
-    }
-    cells
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::ids::Bins;
+use super::bins::Bins;
 use super::reshape::Sheet;
 use crate::mapping::RaterSource;
 use crate::values::{Coded, INVALID};
@@ -157,14 +157,14 @@ impl Sheet<'_> {
     }
 
     /// Makes one row of the rows of each unit and rater. `coded` has the values of each variable.
-    pub fn merge_repeats(&self, rule: Duplicates, coded: &[Coded], notes: &mut Vec<Note>) -> Result<Self> {
+    pub fn merge_repeats(&self, rule: Duplicates, coded: &[&Coded], notes: &mut Vec<Note>) -> Result<Self> {
         let source = &*self.table;
         let has_raters =
             self.mapping.raters != RaterSource::Anonymous && self.mapping.layout != Layout::Table;
         let suits = |coded: &Coded| {
             if rule == Duplicates::Mean { coded.scale.is_numeric() } else { coded.scale.sets().is_empty() }
         };
-        if !has_raters || !coded.iter().all(suits) {
+        if !has_raters || !coded.iter().copied().all(suits) {
             let needs = if rule == Duplicates::Mean { "numbers" } else { "single labels" };
             let problem =
                 message!(["duplicates", rule.to_string()], (format!(" needs {needs} from known raters")));

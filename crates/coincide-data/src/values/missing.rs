@@ -50,8 +50,9 @@ impl Markers {
         }
     }
 
+    #[inline]
     pub fn has_number(&self, number: f64) -> bool {
-        self.numbers.contains(&number)
+        !self.numbers.is_empty() && self.numbers.contains(&number)
     }
 }
 

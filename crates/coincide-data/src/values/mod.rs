@@ -2,10 +2,12 @@
 
 mod categories;
 mod cells;
+mod decimal;
 mod labels;
 pub(crate) mod missing;
 pub(crate) mod numbers;
 pub(crate) mod quantities;
+pub(crate) mod scores;
 mod sets;
 mod suspects;
 

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test may panic")]
 
 mod inference;
+mod large;
 mod questions;
 mod refusals;
 mod reshaping;
