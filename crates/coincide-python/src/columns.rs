@@ -1,13 +1,16 @@
 //! Python's columns as those of a table.
 
-use coincide::data::{Column, Table, widen};
+use coincide::data::{Column, Table};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyString};
+use rayon::prelude::*;
 use serde_json::Value;
 
+use crate::buffers::{Buffer, Held};
 use crate::errors::to_python;
 use crate::json::to_json;
+use crate::work;
 
 /// A column as the Python layer hands it over.
 #[derive(FromPyObject)]
@@ -25,11 +28,17 @@ pub struct Series<'py> {
     variable: String,
 }
 
-pub fn table(all: &[Series<'_>], has_names: bool) -> PyResult<Table> {
+pub fn table(py: Python<'_>, all: &[Series<'_>], has_names: bool, threads: Option<u16>) -> PyResult<Table> {
+    let held: Vec<Option<Held<'_>>> = all.iter().map(|series| series.values.extract().ok()).collect();
+    let buffers: Vec<Option<Buffer<'_>>> = held.iter().map(|held| held.as_ref().map(Held::buffer)).collect();
+    let cells = buffers.iter().flatten().map(Buffer::len).sum();
+    let read = || buffers.par_iter().map(|buffer| buffer.as_ref().map(Buffer::column)).collect::<Vec<_>>();
+    let of_buffers = work::reading(py, cells, threads, read)?;
+
     let mut columns = Vec::new();
     let mut variables = Vec::new();
-    for series in all {
-        columns.extend(series.columns()?);
+    for (series, column) in all.iter().zip(of_buffers) {
+        columns.extend(series.columns(column.transpose().map_err(to_python)?)?);
         variables.resize(columns.len(), series.variable.clone());
     }
     if !has_names {
@@ -43,9 +52,10 @@ pub fn table(all: &[Series<'_>], has_names: bool) -> PyResult<Table> {
 }
 
 impl Series<'_> {
-    /// Returns one column, or one for each field of nested records.
-    fn columns(&self) -> PyResult<Vec<(String, Column)>> {
-        let mut columns = match self.flat()? {
+    /// Returns one column, or one for each field of nested records. `of_buffer` is the column if it is read already.
+    fn columns(&self, of_buffer: Option<Column>) -> PyResult<Vec<(String, Column)>> {
+        let flat = if of_buffer.is_some() { of_buffer } else { self.flat()? };
+        let mut columns = match flat {
             Some(column) => vec![(self.name.clone(), column)],
             None => {
                 let values =
@@ -77,23 +87,12 @@ impl Series<'_> {
     fn flat(&self) -> PyResult<Option<Column>> {
         let py = self.values.py();
         let mut column = Column::default();
-        if let Ok(numbers) = self.values.extract::<PyReadonlyArray1<'_, f64>>() {
-            let numbers = numbers.as_array();
-            py.detach(|| numbers.iter().for_each(|&number| column.push_number(number)));
-        } else if let Ok(numbers) = self.values.extract::<PyReadonlyArray1<'_, f32>>() {
-            let numbers = numbers.as_array();
-            py.detach(|| numbers.iter().for_each(|&number| column.push_number(widen(number))));
-        } else if let Ok(integers) = self.values.extract::<PyReadonlyArray1<'_, i64>>() {
-            let integers = integers.as_array();
-            py.detach(|| integers.iter().for_each(|&integer| column.push_integer(integer.into())));
-        } else {
-            for (row, cell) in self.values.try_iter()?.enumerate() {
-                if row % (1 << 16) == 0 {
-                    py.check_signals()?;
-                }
-                if !push(&mut column, &cell?)? {
-                    return Ok(None);
-                }
+        for (row, cell) in self.values.try_iter()?.enumerate() {
+            if row % (1 << 16) == 0 {
+                py.check_signals()?;
+            }
+            if !push(&mut column, &cell?)? {
+                return Ok(None);
             }
         }
         Ok(Some(column))

@@ -1,6 +1,7 @@
 //! The compiled part of the Python package. It converts values and waits; the statistics and the
 //! rules of input are the library's.
 
+mod buffers;
 mod columns;
 mod errors;
 mod json;

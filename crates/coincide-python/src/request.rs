@@ -17,10 +17,7 @@ use crate::json::to_json;
 use crate::keywords::{self, Keywords};
 use crate::outcome::Outcome;
 use crate::refusal::refusal;
-use crate::work;
-
-/// Up to this many cells, work without resampling is brief.
-const BRIEF_CELLS: usize = 2000;
+use crate::work::{self, BRIEF_CELLS};
 
 enum Input {
     Sources(Vec<Source<'static>>),
@@ -51,7 +48,7 @@ pub fn run(
             (_, Ok(array)) => read_array::<f32>(py, &array, &request, threads)?,
             _ => read_array::<i64>(py, &data.extract()?, &request, threads)?,
         },
-        _ => Input::new(kind, data)?,
+        _ => Input::new(kind, data, threads)?,
     };
     let resamples = request.options.ci.iter().any(|ci| !matches!(ci, Ci::Auto | Ci::None | Ci::Wald));
     let is_brief =
@@ -77,7 +74,7 @@ pub fn inspect(
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<String> {
     let request = request("inspect", kind, keywords)?;
-    let (_, input) = Input::new(kind, data)?;
+    let (_, input) = Input::new(kind, data, None)?;
     let inspect = move |_| Ok::<_, coincide::Error>(input.reader(&request)?.inspect(&request.reading)?);
     let inspection = work::patiently(py, &*work::pool(None)?, inspect)?.map_err(to_python)?;
     let (document, ending) = coincide::inspect::show(&inspection, &Keywords);
@@ -101,19 +98,13 @@ fn read_array<T: Element + Number>(
     threads: Option<u16>,
 ) -> PyResult<(usize, Input)> {
     let array = array.as_array();
-    let read = || Dataset::from_array(array, &request.reading);
-    let dataset = if array.len() <= BRIEF_CELLS {
-        work::briefly(read)
-    } else {
-        let pool = work::pool(threads)?;
-        py.detach(|| pool.install(read))
-    };
+    let dataset = work::reading(py, array.len(), threads, || Dataset::from_array(array, &request.reading))?;
     Ok((array.len(), Input::Read(dataset.map_err(to_python)?)))
 }
 
 impl Input {
     /// Returns the number of cells too, as far as it is known.
-    fn new(kind: &str, data: &Bound<'_, PyAny>) -> PyResult<(usize, Self)> {
+    fn new(kind: &str, data: &Bound<'_, PyAny>, threads: Option<u16>) -> PyResult<(usize, Self)> {
         let of_table = |table: Table| (table.cells(), Self::Table(table));
         let of_sources = |sources| (usize::MAX, Self::Sources(sources));
         Ok(match kind {
@@ -124,7 +115,10 @@ impl Input {
                 of_sources(vec![Source::reader(name, Cursor::new(bytes))])
             }
             "document" => of_table(Table::from_document(&to_json(data)?).map_err(to_python)?),
-            _ => of_table(columns::table(&data.extract::<Vec<Series<'_>>>()?, kind == "columns")?),
+            _ => {
+                let series: Vec<Series<'_>> = data.extract()?;
+                of_table(columns::table(data.py(), &series, kind == "columns", threads)?)
+            }
         })
     }
 

@@ -9,6 +9,8 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// Up to this many cells, work without resampling is brief.
+pub const BRIEF_CELLS: usize = 2000;
 const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Default)]
@@ -50,6 +52,20 @@ pub fn briefly<T>(work: impl FnOnce() -> T) -> T {
         static ALONE: () = std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
     }
     ALONE.with(|()| work())
+}
+
+/// Runs work that reads so many cells of Python's memory, which must outlast it.
+pub fn reading<T: Send>(
+    py: Python<'_>,
+    cells: usize,
+    threads: Option<u16>,
+    work: impl FnOnce() -> T + Send,
+) -> PyResult<T> {
+    if cells <= BRIEF_CELLS {
+        return Ok(briefly(work));
+    }
+    let pool = pool(threads)?;
+    Ok(py.detach(|| pool.install(work)))
 }
 
 /// Runs work in the pool and waits for it. On Ctrl-C it returns at once, and tells the work to stop.

@@ -200,6 +200,35 @@ def test_long_work_releases_the_gil_and_stops_on_ctrl_c():
     assert coincide.alpha(scores, level="interval").units == 50_000 and time.monotonic() - start < 60
 
 
+def crowd_of_scores(rng):
+    units = np.repeat(np.arange(20_000), 4)
+    raters = (units * 7 + np.tile([0, 1, 50, 999], 20_000)) % 4000
+    scores = rng.normal(size=20_000)[units] + rng.normal(size=len(units))
+    return coincide.estimate(dict(unit=units, rater=raters, score=scores), coefficient="icc2:reml")
+
+
+def large_sets(rng):
+    cells = [[f"tag{tag}" for tag in rng.permutation(60)[:30]] for _ in range(60_000)]
+    return lambda: coincide.alpha(dict(ana=cells[::2], ben=cells[1::2]), layout="wide")
+
+
+@pytest.mark.parametrize("prepare", [lambda rng: lambda: crowd_of_scores(rng), large_sets])
+def test_ctrl_c_stops_the_work_itself(prepare):
+    work = prepare(np.random.default_rng(1))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(4, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        while True:
+            work()
+    # Left alone, either job would keep the processor busy for minutes in a development build.
+    for _ in range(30):
+        before = time.process_time()
+        time.sleep(0.5)
+        if time.process_time() - before < 0.05:
+            return
+    pytest.fail("the work goes on")
+
+
 def large_alpha(seed):
     return coincide.alpha(np.random.default_rng(seed).integers(3, size=(200_000, 3)), level="nominal")
 

@@ -1,5 +1,6 @@
 """Python's containers, in the few shapes that the compiled part reads."""
 
+import contextlib
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,16 @@ from ._errors import DataError
 from ._results import Result
 
 _SHAPE = "give a table with a row for each unit and a column for each rater"
+
+
+class Texts:
+    """A column of text that the compiled part reads from Arrow's buffers."""
+
+    def __init__(self, cells: Any) -> None:
+        self.arrow_texts = cells
+
+    def __len__(self) -> int:
+        return len(self.arrow_texts)
 
 
 class Series(NamedTuple):
@@ -87,6 +98,11 @@ def _numbers(array: NDArray[Any]) -> NDArray[Any]:
 def _floats(dtype: Any) -> Any:
     """Keep single precision, so that the compiled part can read its 0.1 as 0.1."""
     return np.float32 if dtype.kind == "f" and dtype.itemsize == 4 else np.float64
+
+
+def _fit_floats(*ends: Any) -> bool:
+    """Tell whether the integers between two ends are exact as floats, in which NaN can mark a gap."""
+    return all(isinstance(end, int | np.integer) and abs(int(end)) <= 2**53 for end in ends)
 
 
 def _numpy(name: str, cells: NDArray[Any]) -> Series:
@@ -175,10 +191,16 @@ def _pandas(name: str, cells: Any) -> Series:
     pandas = sys.modules["pandas"]
     if isinstance(cells.dtype, pandas.CategoricalDtype):
         codes = cells.array.codes.astype(np.int64)
-        return Series(name, cells.dtype.categories.tolist(), codes, bool(cells.dtype.ordered))
+        if cells.dtype.ordered:
+            return Series(name, cells.dtype.categories.tolist(), codes, True)
+        return _taken(_pandas(name, cells.dtype.categories), codes)
+    if isinstance(cells.array, pandas.arrays.ArrowExtensionArray):
+        chunks = cells.array.__arrow_array__()
+        if _is_arrow_text(chunks):
+            return Series(name, Texts(chunks))
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "fiu":
         return _numpy(name, cells.to_numpy())
-    if cells.dtype.kind == "f":
+    if cells.dtype.kind == "f" or (cells.dtype.kind in "iu" and _fit_floats(cells.min(), cells.max())):
         return Series(name, cells.to_numpy(_floats(cells.dtype), na_value=np.nan))
     try:
         codes, distinct = pandas.factorize(cells)
@@ -187,21 +209,26 @@ def _pandas(name: str, cells: Any) -> Series:
     return Series(name, distinct.tolist(), codes.astype(np.int64, copy=False))
 
 
+def _taken(distinct: Series, codes: NDArray[np.int64]) -> Series:
+    """Return the column whose cells are those of another at ``codes``."""
+    return distinct._replace(codes=codes if distinct.codes is None else np.append(distinct.codes, -1)[codes])
+
+
 def _polars(cells: Any) -> Series:
     polars = sys.modules["polars"]
     if cells.dtype.is_float() or (cells.dtype.is_integer() and not cells.has_nulls()):
         return _numpy(cells.name, cells.to_numpy())
+    if cells.dtype.is_integer() and _fit_floats(cells.min(), cells.max()):
+        return _numpy(cells.name, cells.cast(polars.Float64).to_numpy())
     if cells.dtype.is_integer():
         codes = np.where(cells.is_null().to_numpy(), -1, np.arange(len(cells)))
         return _numpy(cells.name, cells.fill_null(0).to_numpy())._replace(codes=codes)
-    ordered = isinstance(cells.dtype, polars.Enum)
-    if not ordered and cells.dtype not in (polars.String, polars.Categorical):
+    if cells.dtype in (polars.String, polars.Categorical):
+        return Series(cells.name, Texts(cells.cast(polars.String)))
+    if not isinstance(cells.dtype, polars.Enum):
         return Series(cells.name, cells.to_list())
-    if not ordered:
-        cells = cells.cast(polars.String)
-        cells = cells.cast(polars.Enum(cells.drop_nulls().unique(maintain_order=True)))
     codes = cells.to_physical().cast(polars.Int64).fill_null(-1).to_numpy()
-    return Series(cells.name, cells.dtype.categories.to_list(), codes, ordered)
+    return Series(cells.name, cells.dtype.categories.to_list(), codes, True)
 
 
 def _arrow_table(table: Any) -> tuple[str, object]:
@@ -210,15 +237,26 @@ def _arrow_table(table: Any) -> tuple[str, object]:
     return "columns", [_arrow(name, cells)._replace(indexes=name in indexes) for name, cells in columns]
 
 
+def _is_arrow_text(cells: Any) -> bool:
+    return str(cells.type) in ("string", "large_string", "string_view")
+
+
 def _arrow(name: str, cells: Any) -> Series:
     arrow = sys.modules["pyarrow"]
+    if _is_arrow_text(cells):
+        return Series(name, Texts(cells))
     if isinstance(cells, arrow.ChunkedArray):
         cells = cells.combine_chunks()
     if arrow.types.is_floating(cells.type) or (arrow.types.is_integer(cells.type) and not cells.null_count):
         return _numpy(name, cells.to_numpy(zero_copy_only=False))
-    if cells.type in (arrow.string(), arrow.large_string()) or arrow.types.is_integer(cells.type):
+    if arrow.types.is_integer(cells.type):
+        # An integer that a float would round raises an error.
+        with contextlib.suppress(arrow.ArrowInvalid):
+            return _numpy(name, cells.cast(arrow.float64()).to_numpy(zero_copy_only=False))
         cells = cells.dictionary_encode()
     if not arrow.types.is_dictionary(cells.type):
         return Series(name, cells.to_pylist())
     codes = cells.indices.cast(arrow.int64()).fill_null(-1).to_numpy()
-    return Series(name, cells.dictionary.to_pylist(), codes, bool(cells.type.ordered))
+    if cells.type.ordered:
+        return Series(name, cells.dictionary.to_pylist(), codes, True)
+    return _taken(_arrow(name, cells.dictionary), codes)

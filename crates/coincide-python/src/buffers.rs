@@ -1,0 +1,74 @@
+//! Columns that lie in memory as numpy's or Arrow's buffers, and so can be read without the GIL.
+
+use arrow_array::cast::AsArray;
+use arrow_array::{ArrayAccessor, ArrayRef};
+use coincide::data::{Column, Result, widen};
+use numpy::PyReadonlyArray1;
+use numpy::ndarray::ArrayView1;
+use pyo3::prelude::*;
+use pyo3_arrow::PyChunkedArray;
+
+/// Keeps a buffer alive and unchanged.
+#[derive(FromPyObject)]
+pub enum Held<'py> {
+    Doubles(PyReadonlyArray1<'py, f64>),
+    Singles(PyReadonlyArray1<'py, f32>),
+    Integers(PyReadonlyArray1<'py, i64>),
+    Texts { arrow_texts: PyChunkedArray },
+}
+
+pub enum Buffer<'a> {
+    Doubles(ArrayView1<'a, f64>),
+    Singles(ArrayView1<'a, f32>),
+    Integers(ArrayView1<'a, i64>),
+    Texts(&'a [ArrayRef]),
+}
+
+impl Held<'_> {
+    pub fn buffer(&self) -> Buffer<'_> {
+        match self {
+            Self::Doubles(array) => Buffer::Doubles(array.as_array()),
+            Self::Singles(array) => Buffer::Singles(array.as_array()),
+            Self::Integers(array) => Buffer::Integers(array.as_array()),
+            Self::Texts { arrow_texts } => Buffer::Texts(arrow_texts.chunks()),
+        }
+    }
+}
+
+impl Buffer<'_> {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Doubles(numbers) => numbers.len(),
+            Self::Singles(numbers) => numbers.len(),
+            Self::Integers(integers) => integers.len(),
+            Self::Texts(chunks) => chunks.iter().map(|chunk| chunk.len()).sum(),
+        }
+    }
+
+    pub fn column(&self) -> Result<Column> {
+        let mut column = Column::default();
+        match self {
+            Self::Doubles(numbers) => numbers.iter().for_each(|&number| column.push_number(number)),
+            Self::Singles(numbers) => numbers.iter().for_each(|&number| column.push_number(widen(number))),
+            Self::Integers(integers) => {
+                integers.iter().for_each(|&integer| column.push_integer(integer.into()))
+            }
+            Self::Texts(chunks) => {
+                for chunk in *chunks {
+                    if let Some(texts) = chunk.as_string_view_opt() {
+                        push_texts(&mut column, texts)?;
+                    } else if let Some(texts) = chunk.as_string_opt::<i64>() {
+                        push_texts(&mut column, texts)?;
+                    } else {
+                        push_texts(&mut column, chunk.as_string::<i32>())?;
+                    }
+                }
+            }
+        }
+        Ok(column)
+    }
+}
+
+fn push_texts<'a>(column: &mut Column, texts: impl ArrayAccessor<Item = &'a str> + Sync) -> Result<()> {
+    column.push_texts(texts.len(), |row| if texts.is_null(row) { "" } else { texts.value(row) })
+}
