@@ -11,8 +11,17 @@ import polars as pl
 Job = Callable[[], Any]
 
 
+def table(file: str) -> Any:
+    """Read the raters' columns alone, which spares polars the ids."""
+    return pl.scan_csv(file, null_values="NA").drop("unit").collect().to_numpy()
+
+
 def array(file: str) -> Any:
-    return np.ascontiguousarray(pl.read_csv(file).drop("unit").to_numpy())
+    return np.ascontiguousarray(table(file))
+
+
+def two_variances(scores: Any) -> float:
+    return float(1 - scores.var(1, ddof=1).mean() / scores.var(ddof=1))
 
 
 def alpha(ratings: Any, level: Any = "nominal") -> float:
@@ -21,14 +30,29 @@ def alpha(ratings: Any, level: Any = "nominal") -> float:
     return float(krippendorff.alpha(ratings.T, level_of_measurement=level))
 
 
-def grouped_alpha(file: str) -> float:
+def of_label_totals(total: Any, apart: Any) -> float:
+    return float(1 - (total.sum() - 1) * apart.sum() / (total.sum() ** 2 - (total**2).sum()))
+
+
+def grouped_alpha(rows: pl.LazyFrame) -> float:
     """Nominal alpha from the counts of each unit's labels."""
-    counts = pl.scan_csv(file).select("unit", "rating").group_by("unit", "rating").agg(n=pl.len().cast(pl.Float64))
+    counts = rows.select("unit", "rating").group_by("unit", "rating").agg(n=pl.len().cast(pl.Float64))
     pairable = counts.with_columns(m=pl.col("n").sum().over("unit")).filter(pl.col("m") > 1)
     n, m = pl.col("n"), pl.col("m")
     labels = pairable.group_by("rating").agg(n.sum(), apart=(n * (m - n) / (m - 1)).sum()).collect()
-    total, apart = labels["n"].to_numpy(), labels["apart"].to_numpy()
-    return float(1 - (total.sum() - 1) * apart.sum() / (total.sum() ** 2 - (total**2).sum()))
+    return of_label_totals(labels["n"].to_numpy(), labels["apart"].to_numpy())
+
+
+def duckdb_alpha(file: str) -> float:
+    import duckdb
+
+    query = """
+        with counts as (select unit, rating, count(*)::double as n from read_csv(?) group by all),
+        sizes as (select unit, sum(n) as m from counts group by all)
+        select sum(n) as total, sum(n * (m - n) / (m - 1)) as apart
+        from counts join sizes using (unit) where m > 1 group by rating"""
+    labels = duckdb.execute(query, [file]).fetchnumpy()
+    return of_label_totals(labels["total"], labels["apart"])
 
 
 def looped_bootstrap(ratings: Any) -> float:
@@ -71,17 +95,39 @@ def pingouin_icc(ratings: Any) -> Job:
     return lambda: pingouin.intraclass_corr(frame, "index", "rater", "value")["ICC"].iloc[1]
 
 
+def of_frame(library: str, file: str) -> Job:
+    frame = pl.read_csv(file)
+    if library == "group-by":
+        return lambda: grouped_alpha(frame.lazy())
+    import coincide
+
+    data = frame if library == "polars" else frame.to_pandas()
+    return lambda: coincide.alpha(data).estimate
+
+
 def prepare(name: str, file: str) -> Job:
-    if name == "read":
-        return lambda: alpha(pl.read_csv(file).drop("unit").to_numpy())
-    if name == "group-by":
-        return lambda: grouped_alpha(file)
+    match name.split():
+        case ["read"]:
+            return lambda: alpha(table(file))
+        case ["read", "variances"]:
+            return lambda: two_variances(table(file))
+        case ["group-by"]:
+            return lambda: grouped_alpha(pl.scan_csv(file))
+        case ["duckdb"]:
+            return lambda: duckdb_alpha(file)
+        case ["frame", library]:
+            return of_frame(library, file)
     ratings = array(file)
     match name.split():
-        case ["coincide", "alpha"]:
+        case ["coincide", "alpha", level]:
             import coincide
 
-            return lambda: coincide.alpha(ratings, level="nominal").estimate
+            return lambda: coincide.alpha(ratings, level=level).estimate
+        case ["coincide", "iccs"]:
+            import coincide
+
+            six = "icc1,icc2,icc3,icc1k,icc2k,icc3k"
+            return lambda: coincide.estimate(ratings, coefficient=six, ci="classic")[1].estimate
         case ["coincide", coefficient]:
             import coincide
 
@@ -99,8 +145,14 @@ def prepare(name: str, file: str) -> Job:
             return pingouin_icc(ratings)
         case ["krippendorff", level]:
             return lambda: alpha(ratings, level)
-    others = {"loop": looped_bootstrap, "sums": summed_bootstrap, "blocked": blocked_ratio, "var": np.var}
-    return lambda: others[name](ratings)  # type: ignore[operator]
+    others: dict[str, Callable[[Any], Any]] = {
+        "loop": looped_bootstrap,
+        "sums": summed_bootstrap,
+        "blocked": blocked_ratio,
+        "var": np.var,
+        "variances": two_variances,
+    }
+    return lambda: others[name](ratings)
 
 
 def main() -> None:

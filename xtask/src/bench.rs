@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::{cargo, root, run};
 
-const PYTHON: &str = "krippendorff scikit-learn statsmodels pingouin polars pyarrow xlsxwriter maturin";
+const PYTHON: &str =
+    "krippendorff scikit-learn statsmodels pingouin polars duckdb pyarrow xlsxwriter maturin";
 const R: &str = "r-desctools r-lme4";
 
 /// Runs a script of `benches/peers`, with everything that it needs under `target/peers`.

@@ -45,7 +45,11 @@ fn main() -> Result<()> {
             "fleiss" => Kappa::fleiss(&ratings()?, Weights::Unweighted)?.estimate()?,
             "kendall" => KendallW::new(&ratings()?, Ties::Corrected)?.estimate()?,
             "icc" => six_iccs(&ratings()?)?,
-            "icc-loaded" => six_iccs(&loaded)?,
+            "interval+ci" => {
+                let alpha = Alpha::new(&ratings()?, Metric::Interval)?;
+                std::hint::black_box(alpha.interval(Confidence::default(), None)?);
+                alpha.estimate()?
+            }
             "reml" => Reml::new(&loaded, IccForm::ICC2.model)?.icc(IccForm::ICC2)?.estimate()?,
             "bootstrap" => {
                 let replicates =
