@@ -37,8 +37,9 @@ impl Fit {
         let frequencies = tallies.patterns().frequencies_where(|size| size >= 2);
         match metric {
             Metric::Interval => {
-                let units = UnitMoments::new(&tallies, &frequencies).ok_or(MetricError::NeedsOrder)?;
-                Ok(Self::by_moments(tallies, frequencies, Arc::new(units)))
+                let (units, pooled) =
+                    UnitMoments::new(&tallies, &frequencies).ok_or(MetricError::NeedsOrder)?;
+                Ok(Self::by_moments(tallies, frequencies, Arc::new(units), pooled))
             }
             _ => {
                 let marginals = tallies.patterns().marginals(weighted(&frequencies));
@@ -53,8 +54,7 @@ impl Fit {
         }
     }
 
-    fn by_moments(tallies: Tallies, frequencies: Vec<u64>, units: Arc<UnitMoments>) -> Self {
-        let pooled = units.pooled(&frequencies);
+    fn by_moments(tallies: Tallies, frequencies: Vec<u64>, units: Arc<UnitMoments>, pooled: Pooled) -> Self {
         let route = Route::Moments { units, pooled };
         Self { tallies, frequencies, sums: pooled.sums(), route, marginals: OnceLock::new() }
     }
@@ -65,7 +65,10 @@ impl Fit {
         let frequencies = frequencies.to_vec();
         let marginals = || self.tallies.patterns().marginals(weighted(&frequencies));
         let (marginals, sums, route) = match &self.route {
-            Route::Moments { units, .. } => return Self::by_moments(tallies, frequencies, units.clone()),
+            Route::Moments { units, .. } => {
+                let pooled = units.pooled(&frequencies);
+                return Self::by_moments(tallies, frequencies, units.clone(), pooled);
+            }
             Route::Distances(scoring) => {
                 let marginals = marginals();
                 let sums = scoring.sums(&frequencies, &marginals);

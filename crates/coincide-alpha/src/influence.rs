@@ -264,7 +264,7 @@ impl<'a> UnitEffects<'a> {
             guess: self.guess() - disagreeing.mean,
             bias: 0.0,
             extreme: if is_unbounded { EXTREME_UNIT } else { 0.0 },
-            sizes: Some(self.sizes),
+            sizes: self.fit.tallies.census().common_size().is_none().then_some(self.sizes),
             agreeing,
             bounds,
         }

@@ -20,6 +20,7 @@ mod influence;
 mod pair_bootstrap;
 mod raters;
 mod rating_deletion;
+mod rating_sizes;
 mod subsets;
 mod sums;
 mod unit_moments;

@@ -13,6 +13,7 @@ use coincide_metrics::{Distances, Span};
 use coincide_ratings::Scores;
 use rayon::prelude::*;
 
+use crate::rating_sizes;
 use crate::sums::Sums;
 
 /// A subtraction may cost three digits. A resample that would lose more is summed about one of its own units.
@@ -76,7 +77,7 @@ fn mean_and_within(tally: impl Iterator<Item = (f64, f64)> + Clone, m: f64) -> (
 /// Returns a unit's `Σ (x - its mean)²`.
 #[inline]
 fn own_squares(within: f64, m: f64) -> f64 {
-    within * ((m - 1.0) / (2.0 * m.max(1.0)))
+    within * ((m - 1.0) / (2.0 * m))
 }
 
 /// Returns the scores, where each unit is a pattern and each of its entries a single rating.
@@ -108,8 +109,8 @@ fn pairable_span(tallies: &Tallies, frequencies: &[u64]) -> Span {
 }
 
 impl UnitMoments {
-    /// Returns `None` unless the values have an order.
-    pub fn new(tallies: &Tallies, frequencies: &[u64]) -> Option<Self> {
+    /// Returns `None` unless the values have an order. With the moments comes their pool for these frequencies.
+    pub fn new(tallies: &Tallies, frequencies: &[u64]) -> Option<(Self, Pooled)> {
         if tallies.ratings().discrete_scale().is_some_and(|scale| !scale.is_ordered()) {
             return None;
         }
@@ -129,9 +130,9 @@ impl UnitMoments {
         };
         let tallies = tallies.clone();
         let mut moments = Self { tallies, span, means, within, centre: 0.0, distances: OnceLock::new() };
-        let Pooled { origin, shift, .. } = moments.pooled(frequencies);
-        moments.centre = origin + shift;
-        Some(moments)
+        let pooled = moments.pooled(frequencies);
+        moments.centre = pooled.origin + pooled.shift;
+        Some((moments, pooled))
     }
 
     /// Returns the distances between the values of the scale.
@@ -155,8 +156,9 @@ impl UnitMoments {
         let sizes = self.tallies.patterns().sizes();
         let common_size = self.tallies.census().common_size();
         let of_block = |block: Block<'_>| match common_size {
-            Some(m) => self.totals(&block, origin, |_| m as f64),
-            None => self.totals(&block, origin, |pattern| f64::from(sizes[pattern])),
+            Some(m) => self.totals(&block, origin, |_| m.max(1) as f64),
+            // A pattern without ratings has no frequency, but must not divide by zero.
+            None => self.totals(&block, origin, |pattern| f64::from(sizes[pattern].max(1))),
         };
         let mut all = Totals::default();
         for block in blocks::sums(frequencies, of_block) {
@@ -212,54 +214,10 @@ impl UnitMoments {
     pub fn squared_deviations(&self, frequencies: &[u64], pooled: Pooled) -> Option<PseudoUnit> {
         let scores = unit_scores(&self.tallies)?;
         let position = self.span.positions();
-        let of_block = |block: Block<'_>| {
-            let mut powers = Powers::default();
-            let mut first = block.first;
-            for run in block.frequencies.chunk_by(|&a, &b| (a > 0) == (b > 0)) {
-                if run[0] > 0 {
-                    for numbers in scores.of_run(first..first + run.len()) {
-                        powers.add(numbers, |score| pooled.deviation(position(score)).powi(2));
-                    }
-                }
-                first += run.len();
-            }
-            powers
-        };
-        let blocks = blocks::sums(frequencies, of_block);
-        let count: usize = blocks.iter().map(|block| block.count).sum();
-        let variance = pooled.squares / pooled.ratings;
-        Some(PseudoUnit {
-            mean: blocks.iter().flat_map(|block| block.sum).sum::<f64>() / count as f64 / variance,
-            mean_square: blocks.iter().flat_map(|block| block.squares).sum::<f64>()
-                / count as f64
-                / variance.powi(2),
-        })
-    }
-}
-
-/// The sum and the sum of squares of some terms.
-#[derive(Default)]
-struct Powers {
-    count: usize,
-    sum: [f64; LANES],
-    squares: [f64; LANES],
-}
-
-impl Powers {
-    fn add(&mut self, numbers: &[f64], term: impl Fn(f64) -> f64) {
-        let Self { mut sum, mut squares, .. } = *self;
-        let (groups, rest) = numbers.as_chunks::<LANES>();
-        for group in groups {
-            for lane in 0..LANES {
-                sum[lane] += term(group[lane]);
-                squares[lane] += term(group[lane]).powi(2);
-            }
-        }
-        for &number in rest {
-            sum[0] += term(number);
-            squares[0] += term(number).powi(2);
-        }
-        *self = Self { count: self.count + numbers.len(), sum, squares };
+        let per_variance = pooled.ratings / pooled.squares;
+        Some(rating_sizes::of(scores, frequencies, |score| {
+            pooled.deviation(position(score)).powi(2) * per_variance
+        }))
     }
 }
 
@@ -309,7 +267,7 @@ mod tests {
             let tallies = Tallies::from(&Ratings::from_rows((0..units).map(row)).unwrap());
             let patterns = tallies.patterns();
             let frequencies = patterns.frequencies_where(|size| size >= 2);
-            let moments = UnitMoments::new(&tallies, &frequencies).unwrap();
+            let (moments, _) = UnitMoments::new(&tallies, &frequencies).unwrap();
 
             let drawn: Vec<u64> =
                 frequencies.iter().zip(0..).map(|(&own, index)| own * (index % 3)).collect();

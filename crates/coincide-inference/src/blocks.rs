@@ -24,6 +24,23 @@ impl Block<'_> {
             .filter(|&(_, &f)| f > 0)
             .map(|(pattern, &f)| (pattern, f as i64 as f64))
     }
+
+    /// Adds up some quantities of each pattern over the block's units.
+    #[inline(always)]
+    pub fn totals<const N: usize>(&self, of_pattern: impl Fn(usize) -> [f64; N]) -> [f64; N] {
+        let mut totals = [0.0; N];
+        for (pattern, frequency) in self.patterns() {
+            add(&mut totals, of_pattern(pattern), frequency);
+        }
+        totals
+    }
+}
+
+#[inline(always)]
+fn add<const N: usize>(totals: &mut [f64; N], terms: [f64; N], times: f64) {
+    for (total, term) in totals.iter_mut().zip(terms) {
+        *total += times * term;
+    }
 }
 
 /// Applies `sum` to each block in parallel, and returns the results in order.
@@ -40,18 +57,7 @@ pub fn totals<const N: usize>(
     frequencies: &[u64],
     of_pattern: impl Fn(usize) -> [f64; N] + Sync,
 ) -> [f64; N] {
-    let add = |totals: &mut [f64; N], terms: [f64; N], times: f64| {
-        for (total, term) in totals.iter_mut().zip(terms) {
-            *total += times * term;
-        }
-    };
-    let of_block = |block: Block<'_>| {
-        let mut totals = [0.0; N];
-        for (pattern, frequency) in block.patterns() {
-            add(&mut totals, of_pattern(pattern), frequency);
-        }
-        totals
-    };
+    let of_block = |block: Block<'_>| block.totals(&of_pattern);
     if frequencies.len() <= BLOCK {
         return of_block(Block { first: 0, frequencies });
     }

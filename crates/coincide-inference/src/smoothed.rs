@@ -127,7 +127,7 @@ pub struct SmoothedJackknife<'a, F = Vec<Fall>> {
     pub extreme: f64,
     /// How far the estimate is biased upwards, where that is enough to matter.
     pub bias: f64,
-    /// Each pattern's ratings, if a unit counts by their number.
+    /// Each pattern's ratings, if a unit counts by their number and that varies.
     pub sizes: Option<&'a [u32]>,
     /// The coefficient's range.
     pub bounds: Bounds,
@@ -269,6 +269,7 @@ impl<F: Falls> SmoothedJackknife<'_, F> {
         let size = |pattern: usize| self.sizes.map_or(1.0, |sizes| f64::from(sizes[pattern]));
         let powers = |m: f64| [m * m, m.powi(4)];
         let [squares, fourth_powers] = match units {
+            SamplingUnits::Units if self.sizes.is_none() => [unit_count(self.frequencies); 2],
             SamplingUnits::Units => blocks::totals(self.frequencies, |pattern| powers(size(pattern))),
             SamplingUnits::Clusters(clusters) => {
                 let sizes = clusters.totals(size);
@@ -298,8 +299,9 @@ impl<F: Falls> SmoothedJackknife<'_, F> {
         let r = |pattern: usize| {
             let Fall { observed: x, expected: t } = falls.fall(pattern);
             // Summed over a cluster, t can pass 1.
-            let ct = c * t.min(1.0);
-            (x * per_a - (ct - x) * per_b) / (1.0 - ct * per_sum).max(f64::EPSILON)
+            let ct = if t < 1.0 { c * t } else { c };
+            let left = 1.0 - ct * per_sum;
+            (x * per_a - (ct - x) * per_b) / if left > f64::EPSILON { left } else { f64::EPSILON }
         };
         let n = unit_count(frequencies);
         (n - 1.0) / n * centred_squares(frequencies, r)

@@ -26,22 +26,18 @@ struct Spread {
     squares: f64,
 }
 
-/// Returns `Σ (x - mean x)²` over the units, and computes each pattern's x once.
+/// Returns `Σ (x - mean x)²` over the units, in one pass.
 pub(crate) fn centred_squares(frequencies: &[u64], of_pattern: impl Fn(usize) -> f64 + Sync) -> f64 {
     let blocks = blocks::sums(frequencies, |block| {
-        let mut values = vec![0.0; block.frequencies.len()];
-        let mut units = 0.0;
-        let mut sum = 0.0;
-        for (pattern, frequency) in block.patterns() {
-            let value = of_pattern(pattern);
-            values[pattern - block.first] = value;
-            units += frequency;
-            sum += frequency * value;
-        }
-        let mean = sum / f64::max(units, 1.0);
-        let squares =
-            weighted(block.frequencies).map(|(index, frequency)| frequency * (values[index] - mean).powi(2));
-        Spread { units, mean, squares: squares.sum() }
+        // About one of the block's own values, equal ones have no spread, and the subtraction loses few digits.
+        let origin = block.patterns().next().map_or(0.0, |(pattern, _)| of_pattern(pattern));
+        let [units, sum, squares] = block.totals(|pattern| {
+            let deviation = of_pattern(pattern) - origin;
+            [1.0, deviation, deviation * deviation]
+        });
+        let shift = sum / units.max(1.0);
+        let squares = squares - shift * sum;
+        Spread { units, mean: origin + shift, squares: if squares < 0.0 { 0.0 } else { squares } }
     });
     if let [whole] = &blocks[..] {
         return whole.squares;
