@@ -12,6 +12,13 @@ const FEWEST_UNITS: usize = 512;
 /// One thread numbers this many units at a time.
 const UNITS_PER_TASK: usize = 4096;
 
+/// Returns how many distinct rows there could be, if they are few enough to be worth it.
+pub(crate) fn possible_rows(units: usize, raters: usize, values: usize) -> Option<u32> {
+    let base = u32::try_from(values).ok()?.checked_add(1)?;
+    base.checked_pow(raters as u32)
+        .filter(|&possible| units >= FEWEST_UNITS && possible as usize <= 2 * units)
+}
+
 /// Collects `units` rows of `raters` with `values` values, unless there could be more distinct rows than units.
 ///
 /// `append` is given a first unit, a rater's position, and the numbers of the units from there on.
@@ -22,10 +29,8 @@ pub fn collect(
     values: usize,
     append: impl Fn(usize, usize, &mut [u32]) -> bool + Sync,
 ) -> Option<Entries> {
-    let base = u32::try_from(values).ok()?.checked_add(1)?;
-    let possible = base
-        .checked_pow(raters.len() as u32)
-        .filter(|&possible| units >= FEWEST_UNITS && possible as usize <= 2 * units)?;
+    let possible = possible_rows(units, raters.len(), values)?;
+    let base = values as u32 + 1;
     let mut shown = vec![0u32; units];
     let number = |(task, numbers): (usize, &mut [u32])| {
         (0..raters.len()).rev().all(|rater| append(task * UNITS_PER_TASK, rater, numbers))

@@ -82,6 +82,7 @@ fn whole_numbers(array: ArrayView2<'_, impl Number>) -> Option<(Entries, Scale)>
     };
     // The first rows nearly always show the whole range, and the rest is checked as it is read.
     let guess = range(array.split_at(Axis(0), SAMPLED_ROWS.min(array.nrows())).0);
+    alike::possible_rows(array.nrows(), array.ncols(), (guess.1 - guess.0) as usize)?;
     let is_whole = guess.0.fract() == 0.0 && guess.1.fract() == 0.0;
     let (mut entries, low) =
         within(guess).or_else(|| within(is_whole.then(|| range(array)).filter(|&all| all != guess)?))?;

@@ -12,13 +12,15 @@ pub(crate) struct Complete {
     tallies: Tallies,
     patterns: Arc<RaterPatterns>,
     resampled: Option<Arc<[u64]>>,
+    units: u64,
 }
 
 impl Complete {
     pub fn new(tallies: &Tallies) -> Result<Self, Undefined> {
         let patterns = tallies.by_rater().ok_or(Undefined::NeedsRaterIdentity)?;
-        if patterns.complete().iter().any(|&frequency| frequency > 0) {
-            Ok(Self { tallies: tallies.clone(), patterns: patterns.clone(), resampled: None })
+        let units = patterns.complete().iter().sum();
+        if units > 0 {
+            Ok(Self { tallies: tallies.clone(), patterns: patterns.clone(), resampled: None, units })
         } else if tallies.census().pairable_units > 0 {
             Err(Undefined::NoCompleteUnits)
         } else {
@@ -35,7 +37,7 @@ impl Complete {
     }
 
     pub fn resampled(&self, frequencies: &[u64]) -> Self {
-        Self { resampled: Some(frequencies.into()), ..self.clone() }
+        Self { resampled: Some(frequencies.into()), units: frequencies.iter().sum(), ..self.clone() }
     }
 
     pub fn raters(&self) -> usize {
@@ -72,7 +74,7 @@ impl Complete {
     }
 
     pub fn sample(&self) -> Sample {
-        let units = self.frequencies().iter().sum();
+        let units = self.units;
         let raters = self.raters() as u64;
         let left_out = self.tallies.census().rated_units().saturating_sub(units);
         Sample { units, raters: Some(raters), ratings: units * raters, left_out }

@@ -12,14 +12,22 @@ struct BlockSums {
     squares_within_units: f64,
 }
 
-pub(super) fn table<S: Iterator<Item = f64>>(
+pub(super) fn table<S: Iterator<Item = f64> + Clone>(
     frequencies: &[u64],
     n: f64,
     origins: Vec<f64>,
     scores: impl Fn(usize) -> S + Sync,
 ) -> Table {
     let k = origins.len() as f64;
-    let blocks = blocks::sums(frequencies, |block| sum_block(&block, &origins, &scores));
+    // Told the number of raters, the compiler unrolls the loop over a unit's scores.
+    let blocks = blocks::sums(frequencies, |block| match origins.len() {
+        2 => sum_block(&block, &origins[..2], &scores),
+        3 => sum_block(&block, &origins[..3], &scores),
+        4 => sum_block(&block, &origins[..4], &scores),
+        5 => sum_block(&block, &origins[..5], &scores),
+        6 => sum_block(&block, &origins[..6], &scores),
+        _ => sum_block(&block, &origins, &scores),
+    });
 
     let mut rater_means = vec![0.0; origins.len()];
     let mut squared_unit_means = 0.0;
@@ -40,7 +48,8 @@ pub(super) fn table<S: Iterator<Item = f64>>(
     Table::new(n, sums, origins, rater_means)
 }
 
-fn sum_block<S: Iterator<Item = f64>>(
+#[inline(always)]
+fn sum_block<S: Iterator<Item = f64> + Clone>(
     block: &Block<'_>,
     origins: &[f64],
     scores: impl Fn(usize) -> S,
@@ -51,10 +60,11 @@ fn sum_block<S: Iterator<Item = f64>>(
     let share = 1.0 / origins.len() as f64;
     for (pattern, frequency) in block.patterns() {
         // About one of its own scores, a unit's squares lose few digits when its mean is taken out.
-        let first = scores(pattern).next().unwrap_or_default() - origins[0];
+        let scores = scores(pattern);
+        let first = scores.clone().next().unwrap_or_default() - origins[0];
         let mut sum = 0.0;
         let mut squares = 0.0;
-        for ((score, origin), of_rater) in scores(pattern).zip(origins).zip(&mut of_raters) {
+        for ((origin, of_rater), score) in origins.iter().zip(&mut of_raters).zip(scores) {
             let shifted = score - origin;
             *of_rater += frequency * shifted;
             sum += shifted - first;
