@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::{common_shape, shape, skipped_row};
 use crate::evidence::Hint;
@@ -277,8 +278,9 @@ fn repeats_of(table: &Table, header: usize, lines: &RangeInclusive<u32>) -> Resu
     if looks_like_data(table, header) {
         return Ok(Vec::new());
     }
-    let is_name: Vec<bool> =
-        (0..column.token_count() as u32).map(|token| column.token(token) == column.cell(header)).collect();
+    let name = column.cell(header);
+    let tokens = (0..column.token_count() as u32).into_par_iter().with_min_len(1 << 15);
+    let is_name: Vec<bool> = tokens.map(|token| column.token(token) == name).collect();
     let repeats = |&row: &usize| {
         is_name[column.cells()[row] as usize]
             && same_rows(table, header, row)

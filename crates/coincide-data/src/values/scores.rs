@@ -107,10 +107,10 @@ struct Marked<'a> {
 impl Parser {
     /// Fills `numbers` from the first cells, and returns the markers among them.
     fn parse<'a>(&self, column: &'a Column, cells: &[u32], numbers: &mut [f64]) -> Option<Vec<Marked<'a>>> {
-        let (mark, other_mark) = if self.decimal == Decimal::Point { (b'.', ',') } else { (b',', '.') };
+        let (mark, other_mark) = if self.decimal == Decimal::Point { (b'.', b',') } else { (b',', b'.') };
         let mut marked: Vec<Marked<'a>> = Vec::new();
         for (&cell, number) in cells.iter().zip(numbers) {
-            let plain = column.field(cell).and_then(|field| decimal::plain(field.bytes(), mark));
+            let plain = column.field(cell).and_then(|field| decimal::plain(field, mark));
             if let Some(plain) = plain.filter(|&plain| !self.markers.has_number(plain)) {
                 *number = plain;
                 continue;
@@ -126,7 +126,7 @@ impl Parser {
             }
             let parsed = match token {
                 Token::Number(number) => Some(number).filter(|number| number.is_finite()),
-                Token::Text(text) if text.contains(other_mark) => None,
+                Token::Text(text) if text.bytes().fold(false, |any, byte| any | (byte == other_mark)) => None,
                 Token::Text(text) => numbers::parse(text, self.decimal),
             };
             match (parsed, token) {
