@@ -18,6 +18,7 @@ mod custom;
 mod distances;
 mod error;
 mod metric;
+mod overlaps;
 mod quadrature;
 mod ranks;
 mod running_sums;

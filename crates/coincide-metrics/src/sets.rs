@@ -10,7 +10,7 @@ pub(crate) struct Overlap {
 
 pub(crate) fn jaccard(overlap: Overlap) -> f64 {
     let union = overlap.a + overlap.b - overlap.shared;
-    (union - overlap.shared) as f64 / union.max(1) as f64
+    f64::from((union - overlap.shared) as u32) / f64::from(union.max(1) as u32)
 }
 
 pub(crate) fn masi(overlap: Overlap) -> f64 {
@@ -64,4 +64,32 @@ pub(crate) fn count_shared(first: &[u32], second: &[u32]) -> usize {
         in_second += usize::from(b <= a);
     }
     shared
+}
+
+/// What is found for each set, from all the others.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted {
+    /// The weighted sum of the distances.
+    RowSum,
+    /// The smallest positive distance, or infinity.
+    Nearest,
+}
+
+impl Wanted {
+    pub fn start(self) -> f64 {
+        match self {
+            Self::RowSum => 0.0,
+            Self::Nearest => f64::INFINITY,
+        }
+    }
+
+    /// Takes a term into a result, for other sets of some total weight.
+    #[inline]
+    pub fn add(self, result: &mut f64, term: f64, weight: f64) {
+        match self {
+            Self::RowSum => *result += weight * term,
+            Self::Nearest if weight > 0.0 && term > 0.0 => *result = result.min(term),
+            Self::Nearest => {}
+        }
+    }
 }

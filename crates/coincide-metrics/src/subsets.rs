@@ -10,8 +10,8 @@
 
 use rayon::prelude::*;
 
-use crate::Stop;
-use crate::sets::{Overlap, Sets, count_shared};
+use crate::sets::{Overlap, Sets, Wanted, count_shared};
+use crate::{Stop, overlaps};
 
 /// A subset with no more holders than this is not grown.
 const FEW_HOLDERS: usize = 6;
@@ -31,50 +31,23 @@ struct Holder<'a> {
     weight: f64,
 }
 
-/// What is found for each set, from all the others.
-#[derive(Clone, Copy)]
-pub(crate) enum Wanted {
-    /// The weighted sum of the distances.
-    RowSum,
-    /// The smallest positive distance, or infinity. Distances fall with the overlap, so it is the least that
-    /// any shared subset gives, taken as the whole overlap.
-    Nearest,
-}
-
-impl Wanted {
-    fn start(self) -> f64 {
-        match self {
-            Self::RowSum => 0.0,
-            Self::Nearest => f64::INFINITY,
-        }
-    }
-
-    /// Takes a term into a result, for other sets of some total weight.
-    #[inline]
-    fn add(self, result: &mut f64, term: f64, weight: f64) {
-        match self {
-            Self::RowSum => *result += weight * term,
-            Self::Nearest if weight > 0.0 && term > 0.0 => *result = result.min(term),
-            Self::Nearest => {}
-        }
-    }
-}
-
 struct Search<'a> {
     wanted: Wanted,
     sets: &'a Sets,
     stop: &'a Stop,
 }
 
-/// Returns what is wanted for each `(set, weight)` of a tally, unless the double sum would be quicker.
-pub(crate) fn of_each(wanted: Wanted, sets: &Sets, tally: &[(usize, f64)], stop: &Stop) -> Option<Vec<f64>> {
+/// Returns what is wanted for each `(set, weight)` of a tally.
+pub(crate) fn of_each(wanted: Wanted, sets: &Sets, tally: &[(usize, f64)], stop: &Stop) -> Vec<f64> {
     let search = Search { wanted, sets, stop };
     let holder = |(&(set, weight), slot)| {
         let later = sets.labels(set);
         Holder { later, size: later.len() as u32, slot, weight }
     };
     let all: Vec<Holder<'_>> = tally.iter().zip(0..).map(holder).collect();
-    let extensions = extensions_worth_growing(&all, 0)?;
+    let Some(extensions) = extensions_worth_growing(&all, 0) else {
+        return overlaps::of_each(wanted, sets, tally, stop);
+    };
     let mut results = vec![wanted.start(); all.len()];
     search.add_by_size(&all, 0, &mut results);
 
@@ -91,7 +64,7 @@ pub(crate) fn of_each(wanted: Wanted, sets: &Sets, tally: &[(usize, f64)], stop:
     for (extension, term) in extensions.iter().zip(parts.into_iter().flatten()) {
         wanted.add(&mut results[extension.index as usize], term, 1.0);
     }
-    Some(results)
+    results
 }
 
 impl Search<'_> {
@@ -115,6 +88,7 @@ impl Search<'_> {
     /// Returns the term of two sets that share a subset of k labels, and `later` labels after it.
     fn term(&self, a: u32, b: u32, k: usize, later: usize) -> f64 {
         let distance = |shared| (self.sets.distance)(Overlap { a: a as usize, b: b as usize, shared });
+        // Distances fall with the overlap, so the nearest is the least that any shared subset gives as the whole.
         if let Wanted::Nearest = self.wanted {
             return distance(later + k);
         }
@@ -210,7 +184,9 @@ fn extensions_worth_growing(holders: &[Holder<'_>], k: usize) -> Option<Vec<Exte
     // Growing by d labels lists each holder for C(later, d) subsets, and leaves the pairs that share d more.
     // If overlaps are Poisson with the mean λ, those are a share of `λᵈ / d!`.
     let mut listed = 0.0;
-    let mut pairs_left = pairs;
+    // Two holders are compared label by label, but at the start there is an index, which takes a step a pair.
+    let steps_per_pair = if k == 0 { (extensions.len() / holders.len()).max(1) as f64 } else { 1.0 };
+    let mut pairs_left = pairs * steps_per_pair;
     let mut subsets = vec![1.0; holders.len()];
     for d in 1..=MOST_LABELS - k {
         for (subsets, holder) in subsets.iter_mut().zip(holders) {

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use crate::distances::{Distances, Shape};
 use crate::quadrature::{Kernel, Quadrature};
 use crate::running_sums::absolute_row_sums;
-use crate::sets::Sets;
-use crate::subsets::{self, Wanted};
+use crate::sets::{Sets, Wanted};
+use crate::subsets;
 use crate::variance::Variance;
 
 /// With at most this many distinct values, the double sum is quicker than the quadrature.
@@ -62,25 +62,19 @@ impl Distances {
 
     /// Returns the same for many values of a metric without a formula for it.
     fn long_sum(&self, tally: Vec<(usize, f64)>) -> f64 {
-        let by_subsets = match &self.shape {
-            Shape::Sets(sets) => subsets::of_each(Wanted::RowSum, sets, &tally, &self.stop),
-            _ => None,
-        };
         let to_earlier = |index: usize| {
             let (a, _) = tally[index];
             2.0 * tally[..index].iter().map(|&(b, weight)| weight * self.between(a, b)).sum::<f64>()
         };
-        let rows = by_subsets.unwrap_or_else(|| self.each_value(tally.len(), to_earlier));
+        let rows = match &self.shape {
+            Shape::Sets(sets) => subsets::of_each(Wanted::RowSum, sets, &tally, &self.stop),
+            _ => self.each_value(tally.len(), to_earlier),
+        };
         rows.into_iter().zip(&tally).map(|(row, (_, weight))| weight * row).sum()
     }
 
-    /// Takes the shortcut for every set of the scale, if it pays.
-    fn by_subsets(
-        &self,
-        wanted: Wanted,
-        sets: &Sets,
-        weights: impl Iterator<Item = f64>,
-    ) -> Option<Vec<f64>> {
+    /// Takes the shortcut for every set of the scale.
+    fn by_subsets(&self, wanted: Wanted, sets: &Sets, weights: impl Iterator<Item = f64>) -> Vec<f64> {
         subsets::of_each(wanted, sets, &weights.enumerate().collect::<Vec<_>>(), &self.stop)
     }
 
@@ -130,11 +124,7 @@ impl Distances {
                 Quadrature::new(Kernel::Pole, from_low, tally.clone()).add_row_sums(&mut row_sums);
                 Quadrature::new(Kernel::Pole, from_high, tally).add_row_sums(&mut row_sums);
             }
-            Shape::Sets(sets)
-                if let Some(sums) = self.by_subsets(Wanted::RowSum, sets, weights.iter().copied()) =>
-            {
-                row_sums = sums;
-            }
+            Shape::Sets(sets) => row_sums = self.by_subsets(Wanted::RowSum, sets, weights.iter().copied()),
             _ => {
                 let tally: Vec<_> = tally.collect();
                 let row_sum = |a| tally.iter().map(|&(b, weight)| weight * self.between(a, b)).sum();
@@ -178,19 +168,15 @@ impl Distances {
         };
         let position = match &self.shape {
             Shape::Mismatch => return vec![f64::from(observed.len() > 1); weights.len()],
-            Shape::Sets(sets)
-                if let Some(nearest) = self.by_subsets(
-                    Wanted::Nearest,
-                    sets,
-                    weights.iter().map(|&weight| f64::from(weight > 0.0)),
-                ) =>
-            {
+            Shape::Sets(sets) => {
+                let occurs = weights.iter().map(|&weight| f64::from(weight > 0.0));
+                let nearest = self.by_subsets(Wanted::Nearest, sets, occurs);
                 return nearest
                     .into_iter()
                     .map(|distance| if distance.is_finite() { distance } else { 0.0 })
                     .collect();
             }
-            Shape::Sets(_) | Shape::Pairwise(_) => {
+            Shape::Pairwise(_) => {
                 return self.each_value(weights.len(), |a| closest(a, &observed));
             }
             Shape::Squared(x) | Shape::Absolute(x) | Shape::Ratio(x) => x,
