@@ -96,3 +96,25 @@ def test_parquet_keeps_indexes_orders_exact_ids_and_partitions(tmp_path):
     long = FRAME.rename_axis("item").reset_index().melt("item", var_name="coder", value_name="score")
     long.to_parquet(tmp_path / "parts", partition_cols=["coder"])
     assert alpha(tmp_path / "parts") == WANTED
+
+
+def test_every_kind_of_text_column_equals_its_file(tmp_path):
+    rng = np.random.default_rng(1)
+    units = rng.permutation(np.repeat(np.arange(12_000), 3) * 3 + np.tile([0, 1, 2], 12_000))
+    labels = [
+        None if unit % 17 == 0 else ["oui", "non", "peut-être"][(unit // 3 + unit % 5 // 4) % 3] for unit in units
+    ]
+    frame = pl.DataFrame({"unit": [f"a long document id {unit // 3}" for unit in units], "label": labels})
+    frame = frame.with_columns(rater=pl.Series(units % 3).cast(pl.String) + "_coder")
+    frame.write_csv(tmp_path / "long.csv")
+    wanted = coincide.alpha(tmp_path / "long.csv")
+    table = frame.to_arrow()
+    kinds = [pa.string(), pa.large_string(), pa.string_view(), pa.dictionary(pa.int32(), pa.string())]
+    arrows = [table.cast(pa.schema([(name, kind) for name in table.column_names])) for kind in kinds]
+    others = [
+        frame.to_pandas().astype(dtype) for dtype in (object, "string[python]", "string[pyarrow]", "category")
+    ]
+    pieces = [pl.concat([frame[:5], frame[5:]], rechunk=False), pa.concat_tables([table[:9999], table[9999:]])]
+    for data in [frame, frame.cast(pl.Categorical), arrows[0].to_batches()[0], *arrows, *others, *pieces]:
+        found = coincide.alpha(data)
+        assert (found.estimate, found.lower, found.units) == (wanted.estimate, wanted.lower, wanted.units)

@@ -202,6 +202,8 @@ def _pandas(name: str, cells: Any) -> Series:
         return _numpy(name, cells.to_numpy())
     if cells.dtype.kind == "f" or (cells.dtype.kind in "iu" and _fit_floats(cells.min(), cells.max())):
         return Series(name, cells.to_numpy(_floats(cells.dtype), na_value=np.nan))
+    if cells.dtype == object or isinstance(cells.dtype, pandas.StringDtype):
+        return Series(name, np.asarray(cells.array).tolist())
     try:
         codes, distinct = pandas.factorize(cells)
     except (TypeError, NotImplementedError):  # Lists of labels have no hash.
@@ -244,7 +246,7 @@ def _is_arrow_text(cells: Any) -> bool:
 def _arrow(name: str, cells: Any) -> Series:
     arrow = sys.modules["pyarrow"]
     if _is_arrow_text(cells):
-        return Series(name, Texts(cells))
+        return Series(name, Texts(arrow.chunked_array([cells]) if isinstance(cells, arrow.Array) else cells))
     if isinstance(cells, arrow.ChunkedArray):
         cells = cells.combine_chunks()
     if arrow.types.is_floating(cells.type) or (arrow.types.is_integer(cells.type) and not cells.null_count):
