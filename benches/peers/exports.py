@@ -32,7 +32,9 @@ def long(kind: str, rng: np.random.Generator) -> pl.DataFrame:
     """Five of 5,000 raters give one of 20 labels to each unit, and the rows are shuffled."""
     unit = np.repeat(np.arange(UNITS), 5)
     rater = (rng.integers(5000, size=(UNITS, 1)) + rng.integers(1, 1000, size=(UNITS, 5)).cumsum(1)).ravel() % 5000
-    label = np.where(rng.random(len(unit)) < 0.8, rng.integers(20, size=UNITS)[unit], rng.integers(20, size=len(unit)))
+    label = np.where(
+        rng.random(len(unit)) < 0.8, rng.integers(20, size=UNITS)[unit], rng.integers(20, size=len(unit))
+    )
     frame = pl.DataFrame({"unit": ids(kind, UNITS, rng).gather(unit), "rater": rater, "rating": label})
     named = frame.with_columns(rater=pl.format("worker_{}", "rater"), rating=pl.format("topic {}", "rating"))
     return named.sample(fraction=1, shuffle=True, seed=1)

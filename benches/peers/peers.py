@@ -115,11 +115,18 @@ def rows() -> Iterator[Row]:
     amounts = simulated("amounts.csv", "--kind continuous --noise lognormal --units 10000 --raters 5")
     crowd = simulated("crowd.csv", "--kind continuous --units 20000 --raters 500 --ratings-per-unit 5 --bias 0.5")
     file, pair, five, small = wide(), graded(1_000_000, 2), graded(1_000_000, 5), graded(10_000, 5)
-    yield Row("Wide file of grades", "polars and krippendorff", files("grades", "-c alpha:nominal", "wide", ["read"]))
-    yield Row("Wide file of scores", "polars and numpy", files("scores", "-c alpha:interval", "wide", ["read variances"]))
+    yield Row(
+        "Wide file of grades", "polars and krippendorff", files("grades", "-c alpha:nominal", "wide", ["read"])
+    )
+    yield Row(
+        "Wide file of scores", "polars and numpy", files("scores", "-c alpha:interval", "wide", ["read variances"])
+    )
     yield Row("Long file", "polars or DuckDB", files("labels", "-c alpha", "long", ["group-by", "duckdb"]))
     yield Row("Long frame", "a polars group-by", list(frames()))
-    million = {"4 decimals": exported("scores-serial-polars.csv"), "whole points": exported("points-serial-polars.csv")}
+    million = {
+        "4 decimals": exported("scores-serial-polars.csv"),
+        "whole points": exported("points-serial-polars.csv"),
+    }
     trials = list(arrays("interval+ci", "alpha interval", "variances", million))
     yield Row("Array of scores to interval alpha", "numpy's two variances", trials)
     for level in ("nominal", "ordinal", "interval", "ratio"):

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use crate::rating_sizes;
 use crate::sums::Sums;
 
-/// A subtraction may cost three digits. A resample that would lose more is summed about one of its own units.
+/// A subtraction may cost three digits. A resample that would lose more is summed again, about its own mean.
 const SMALLEST_CENTRED_SHARE: f64 = 1e-3;
 /// Totals are kept in this many parts, so that one addition need not wait for the one before.
 const LANES: usize = 4;
@@ -51,6 +51,10 @@ pub(crate) struct Pooled {
 impl Pooled {
     pub fn sums(self) -> Sums {
         Sums { ratings: self.ratings, observed: self.within, all_pairs: 2.0 * self.ratings * self.squares }
+    }
+
+    fn is_accurate(self) -> bool {
+        self.squares > SMALLEST_CENTRED_SHARE * (self.squares + self.ratings * self.shift.powi(2))
     }
 
     #[inline]
@@ -142,13 +146,15 @@ impl UnitMoments {
     }
 
     pub fn pooled(&self, frequencies: &[u64]) -> Pooled {
-        let pooled = self.pooled_about(self.centre, frequencies);
-        let uncentred = pooled.squares + pooled.ratings * pooled.shift.powi(2);
+        let near = self.pooled_about(self.centre, frequencies);
+        if near.is_accurate() {
+            return near;
+        }
+        let centred = self.pooled_about(near.origin + near.shift, frequencies);
         match weighted(frequencies).next() {
-            Some((own, _)) if pooled.squares <= SMALLEST_CENTRED_SHARE * uncentred => {
-                self.pooled_about(self.means[own], frequencies)
-            }
-            _ => pooled,
+            // Only about one of their own do equal means have no spread at all.
+            Some((own, _)) if !centred.is_accurate() => self.pooled_about(self.means[own], frequencies),
+            _ => centred,
         }
     }
 

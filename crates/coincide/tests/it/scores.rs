@@ -71,3 +71,12 @@ fn the_interval_hardly_moves_where_scores_become_a_continuum() {
         assert!((found.upper - wanted.upper).abs() < tolerance, "{found:?} against {wanted:?}");
     }
 }
+
+#[test]
+fn a_wild_first_score_costs_no_digits() {
+    let mut scores = Array2::from_shape_fn((UNITS, 4), score);
+    scores[[0, 0]] = 1e13;
+    let within = scores.rows().into_iter().map(|unit| unit.var(1.0)).sum::<f64>() / UNITS as f64;
+    let alpha = Alpha::new(&of_array(&scores), Metric::Interval).unwrap().estimate().unwrap();
+    assert!((alpha - (1.0 - within / scores.var(1.0))).abs() < 1e-12, "{alpha}");
+}

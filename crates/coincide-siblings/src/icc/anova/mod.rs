@@ -104,7 +104,11 @@ impl Anova {
             if frequency > 0 { table.squares_of(scores(pattern), model) } else { (0.0, 0.0) }
         };
         let patterns = self.units.frequencies().par_iter().enumerate().with_min_len(BLOCK);
-        let (between, within) = patterns.map(of_pattern).unzip();
+        let (between, mut within): (Vec<f64>, Vec<f64>) = patterns.map(of_pattern).unzip();
+        // Without a residual, the units' shares of it are rounding.
+        if self.mean_squares(model)?.residual.value == 0.0 {
+            within.fill(0.0);
+        }
         Ok(UnitSquares { between, within, within_df: None })
     }
 
