@@ -22,13 +22,20 @@ impl<'py> FromPyObject<'_, 'py> for Strings {
     fn extract(cells: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         let cells = cells.cast::<PyList>()?;
         let mut texts = Vec::with_capacity(cells.len());
+        // Most gaps are one object, such as `None` or pandas' `NA`.
+        let mut gap = cells.py().None().into_bound(cells.py());
         for cell in cells.iter() {
-            texts.push(match cell.cast_into_exact::<PyString>() {
-                Ok(text) => Some(text.try_into()?),
+            if cell.is(&gap) {
+                texts.push(None);
+                continue;
+            }
+            match cell.cast_into_exact::<PyString>() {
+                Ok(text) => texts.push(Some(text.try_into()?)),
                 Err(other) => {
-                    is_gap(&other.into_inner()).then_some(None).ok_or_else(|| PyTypeError::new_err(()))?
+                    gap = Some(other.into_inner()).filter(is_gap).ok_or_else(|| PyTypeError::new_err(()))?;
+                    texts.push(None);
                 }
-            });
+            }
         }
         Ok(Self(texts))
     }
