@@ -1,7 +1,7 @@
 //! The coefficient. Its formula is in `sums.rs` and `definition.rs`.
 
 use coincide_coincidence::{DeletedRater, DeletedRating, Patterns, Tallies, Weighing};
-use coincide_inference::blocks::{BLOCK, each_pattern};
+use coincide_inference::blocks;
 use coincide_inference::smoothed::Falls;
 use coincide_inference::{
     Bounds, Coefficient, ConfidenceCurve, Method, PairSample, Parts, RaterVariance, Sample, Sampling,
@@ -9,7 +9,6 @@ use coincide_inference::{
 };
 use coincide_metrics::{Metric, MetricError};
 use once_cell::race::OnceBox;
-use rayon::prelude::*;
 
 use crate::fit::Fit;
 use crate::influence::{Contributions, UnitEffects};
@@ -69,10 +68,7 @@ impl Alpha {
     pub(crate) fn subtract_each_unit(&self) -> Result<Vec<Option<f64>>, Undefined> {
         let effects = self.unit_effects()?;
         let theta = effects.theta();
-        let without = |(pattern, &frequency): (usize, &u64)| {
-            if frequency > 0 { effects.fall(pattern).leave_out(theta) } else { None }
-        };
-        Ok(self.frequencies().par_iter().enumerate().with_min_len(BLOCK).map(without).collect())
+        Ok(blocks::listed(self.frequencies(), |patterns| effects.map(patterns, |fall| fall.leave_out(theta))))
     }
 }
 
@@ -122,12 +118,12 @@ impl Statistic for Alpha {
 
     fn influence(&self) -> Result<Vec<f64>, Undefined> {
         let effects = self.unit_effects()?;
-        Ok(each_pattern(self.frequencies(), |pattern| effects.influence(pattern)))
+        Ok(blocks::listed(self.frequencies(), |patterns| effects.influence(patterns)))
     }
 
     fn independent_standard_error(&self) -> Result<f64, Undefined> {
         let effects = self.unit_effects()?;
-        jackknife::standard_error_by(self.frequencies(), |pattern| effects.influence(pattern))
+        jackknife::standard_error_by(self.frequencies(), |patterns| effects.influence(patterns))
     }
 }
 

@@ -4,6 +4,8 @@
 //! ratings to all N. A deletion must allow for the unit's own pairs, which that counts twice; in a
 //! derivative they are of second order.
 
+use std::ops::Range;
+
 use coincide_coincidence::Patterns;
 use coincide_inference::blocks::{self, each_pattern};
 use coincide_inference::smoothed::{Fall, Falls, PseudoUnit, SmoothedJackknife, mean_miss};
@@ -55,12 +57,10 @@ impl UnitSums {
     /// Returns E without the unit.
     #[inline]
     fn expected_without(self, sums: Sums) -> f64 {
-        if sums.ratings <= self.size {
-            return 0.0;
-        }
         let own_pairs = (self.size - 1.0) * self.within;
         let all_pairs = sums.all_pairs - 2.0 * self.to_all + own_pairs;
-        (all_pairs / (sums.ratings - self.size - 1.0)).max(0.0)
+        let expected = all_pairs / (sums.ratings - self.size - 1.0);
+        if sums.ratings > self.size && expected > 0.0 { expected } else { 0.0 }
     }
 }
 
@@ -120,12 +120,6 @@ pub(crate) struct UnitEffects<'a> {
     fit: &'a Fit,
     /// n.
     units: f64,
-    sums: Sums,
-    gradient: Gradient,
-    /// 1 / E.
-    per_expected: f64,
-    sizes: &'a [u32],
-    within: &'a [f64],
     to_all: ToAll<'a>,
     /// Filled when first needed.
     contributions: &'a OnceBox<Contributions>,
@@ -139,13 +133,13 @@ enum ToAll<'a> {
 }
 
 impl Falls for UnitEffects<'_> {
-    #[inline(always)]
-    fn fall(&self, pattern: usize) -> Fall {
-        let unit = self.unit(pattern);
-        Fall {
-            observed: (unit.within + self.through_ranks(pattern)) * self.per_expected,
-            expected: 1.0 - unit.expected_without(self.sums) * self.per_expected,
-        }
+    fn map<T>(&self, patterns: Range<usize>, compute: impl Fn(Fall) -> T) -> Vec<T> {
+        let sums = self.fit.sums;
+        let per_expected = sums.expected().recip();
+        self.each_unit(patterns, move |unit, through_ranks| {
+            let observed = (unit.within + through_ranks) * per_expected;
+            compute(Fall { observed, expected: 1.0 - unit.expected_without(sums) * per_expected })
+        })
     }
 }
 
@@ -162,11 +156,6 @@ impl<'a> UnitEffects<'a> {
             patterns,
             fit,
             units: unit_count(&fit.frequencies),
-            sums: fit.sums,
-            gradient: Gradient::at(fit.sums),
-            per_expected: fit.sums.expected().recip(),
-            sizes: patterns.sizes(),
-            within: fit.within(),
             to_all: match &fit.route {
                 Route::Moments { units, pooled } => ToAll::Moments(units, *pooled),
                 _ => ToAll::Listed(Contributions::once(contributions, fit)),
@@ -184,32 +173,35 @@ impl<'a> UnitEffects<'a> {
         self.fit.sums.observed / self.fit.sums.expected()
     }
 
-    #[inline(always)]
-    fn unit(&self, pattern: usize) -> UnitSums {
-        let size = f64::from(self.sizes[pattern]);
-        let to_all = match self.to_all {
-            ToAll::Listed(contributions) => contributions.to_all[pattern],
-            ToAll::Moments(units, pooled) => units.to_all(pattern, size, pooled),
-        };
-        UnitSums { size, within: self.within[pattern], to_all }
-    }
-
-    /// Returns what a pattern adds to its d by moving the ranks.
-    #[inline(always)]
-    fn through_ranks(&self, pattern: usize) -> f64 {
+    /// Computes something from each pattern's sums, and from what it adds to its d by moving the ranks.
+    #[inline]
+    fn each_unit<T>(&self, patterns: Range<usize>, compute: impl Fn(UnitSums, f64) -> T) -> Vec<T> {
+        let sizes = self.patterns.sizes()[patterns.clone()].iter().map(|&size| f64::from(size));
+        let units = sizes.zip(&self.fit.within()[patterns.clone()]);
         match self.to_all {
-            ToAll::Listed(Contributions { through_ranks: Some(effects), .. }) => {
-                self.patterns.sum(pattern, effects)
+            ToAll::Moments(moments, pooled) => {
+                let of_unit = move |((size, &within), &mean)| {
+                    compute(UnitSums { size, within, to_all: pooled.to_all(size, mean, within) }, 0.0)
+                };
+                units.zip(&moments.means[patterns]).map(of_unit).collect()
             }
-            _ => 0.0,
+            ToAll::Listed(Contributions { to_all, through_ranks, .. }) => {
+                let of_unit = |((size, &within), pattern): ((f64, &f64), usize)| {
+                    let through_ranks =
+                        through_ranks.as_ref().map_or(0.0, |of_values| self.patterns.sum(pattern, of_values));
+                    compute(UnitSums { size, within, to_all: to_all[pattern] }, through_ranks)
+                };
+                units.zip(patterns).map(of_unit).collect()
+            }
         }
     }
 
-    #[inline(always)]
-    pub fn influence(&self, pattern: usize) -> f64 {
-        let unit = self.unit(pattern);
-        let within = unit.within + self.through_ranks(pattern);
-        self.units * self.gradient.along(UnitSums { within, ..unit })
+    pub fn influence(&self, patterns: Range<usize>) -> Vec<f64> {
+        let n = self.units;
+        let gradient = Gradient::at(self.fit.sums);
+        self.each_unit(patterns, move |unit, through_ranks| {
+            n * gradient.along(UnitSums { within: unit.within + through_ranks, ..unit })
+        })
     }
 
     /// Returns what one wrong guess adds to θ, on average.
@@ -246,9 +238,11 @@ impl<'a> UnitEffects<'a> {
     pub fn smoothed_jackknife(&self, bounds: Bounds) -> SmoothedJackknife<'a, Self> {
         let frequencies = &self.fit.frequencies;
         let units = self.units;
+        let sizes = self.patterns.sizes();
+        let within = self.fit.within();
         let [ceilings, unanimous_units] = blocks::totals(frequencies, |pattern| {
-            let m = f64::from(self.sizes[pattern]);
-            [m / (m - 1.0), f64::from(self.within[pattern] == 0.0)]
+            let m = f64::from(sizes[pattern]);
+            [m / (m - 1.0), f64::from(within[pattern] == 0.0)]
         });
         let Imagined { disagreeing, agreeing } = self.imagined();
         // Only the interval metric's distances can be of any size.
@@ -264,7 +258,7 @@ impl<'a> UnitEffects<'a> {
             guess: self.guess() - disagreeing.mean,
             bias: 0.0,
             extreme: if is_unbounded { EXTREME_UNIT } else { 0.0 },
-            sizes: self.fit.tallies.census().common_size().is_none().then_some(self.sizes),
+            sizes: self.fit.tallies.census().common_size().is_none().then_some(sizes),
             agreeing,
             bounds,
         }

@@ -26,7 +26,7 @@ const LANES: usize = 4;
 pub(crate) struct UnitMoments {
     tallies: Tallies,
     pub span: Span,
-    means: Vec<f64>,
+    pub means: Vec<f64>,
     /// d.
     pub within: Vec<f64>,
     /// The mean of all pairable ratings, near which that of a resample lies.
@@ -53,6 +53,13 @@ impl Pooled {
         Sums { ratings: self.ratings, observed: self.within, all_pairs: 2.0 * self.ratings * self.squares }
     }
 
+    /// Returns the summed distance from a unit's m ratings to all N: `N Σ (x - mean of all)² + m S`.
+    #[inline]
+    pub fn to_all(self, m: f64, mean: f64, within: f64) -> f64 {
+        let squares = m * self.deviation(mean).powi(2) + own_squares(within, m);
+        self.ratings * squares + m * self.squares
+    }
+
     fn is_accurate(self) -> bool {
         self.squares > SMALLEST_CENTRED_SHARE * (self.squares + self.ratings * self.shift.powi(2))
     }
@@ -73,9 +80,9 @@ fn mean_and_within(tally: impl Iterator<Item = (f64, f64)> + Clone, m: f64) -> (
         sum += count * (x - first);
         squares += count * (x - first).powi(2);
     }
-    let shift = sum / m;
-    let squares = (squares - shift * sum).max(0.0);
-    (first + shift, 2.0 * m * squares / (m - 1.0))
+    // Neither division has to wait for the sums.
+    let shift = sum * (1.0 / m);
+    (first + shift, (squares - shift * sum).max(0.0) * (2.0 * m / (m - 1.0)))
 }
 
 /// Returns a unit's `Σ (x - its mean)²`.
@@ -208,14 +215,6 @@ impl UnitMoments {
         totals
     }
 
-    /// Returns the summed distance from a pattern's m ratings to all N: `N Σ (x - mean of all)² + m S`.
-    #[inline]
-    pub fn to_all(&self, pattern: usize, m: f64, pooled: Pooled) -> f64 {
-        let squares =
-            m * pooled.deviation(self.means[pattern]).powi(2) + own_squares(self.within[pattern], m);
-        pooled.ratings * squares + m * pooled.squares
-    }
-
     /// Returns the means of z² and z⁴ over the listed ratings of the units that occur, where each is a pattern.
     pub fn squared_deviations(&self, frequencies: &[u64], pooled: Pooled) -> Option<PseudoUnit> {
         let scores = unit_scores(&self.tallies)?;
@@ -289,7 +288,8 @@ mod tests {
             assert!(is_close(pooled.sums().observed, plain.observed));
             assert!(is_close(pooled.sums().all_pairs, plain.all_pairs));
             for (pattern, _) in weighted(&drawn) {
-                let to_all = moments.to_all(pattern, patterns.size(pattern), pooled);
+                let to_all =
+                    pooled.to_all(patterns.size(pattern), moments.means[pattern], moments.within[pattern]);
                 assert!(is_close(to_all, patterns.sum(pattern, &row_sums)));
             }
         }

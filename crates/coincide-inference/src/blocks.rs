@@ -1,5 +1,7 @@
 //! How work on many patterns is shared among threads.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 /// Patterns are summed in blocks of this many, so that a sum has the same bits on any number of threads.
@@ -15,6 +17,11 @@ pub struct Block<'a> {
 }
 
 impl Block<'_> {
+    /// Returns all its patterns.
+    pub fn range(&self) -> Range<usize> {
+        self.first..self.first + self.frequencies.len()
+    }
+
     /// Returns the patterns that occur, with their frequencies.
     #[inline]
     pub fn patterns(&self) -> impl Iterator<Item = (usize, f64)> + '_ {
@@ -27,7 +34,7 @@ impl Block<'_> {
 
     /// Adds up some quantities of each pattern over the block's units.
     #[inline(always)]
-    pub fn totals<const N: usize>(&self, of_pattern: impl Fn(usize) -> [f64; N]) -> [f64; N] {
+    fn totals<const N: usize>(&self, of_pattern: impl Fn(usize) -> [f64; N]) -> [f64; N] {
         let mut totals = [0.0; N];
         for (pattern, frequency) in self.patterns() {
             add(&mut totals, of_pattern(pattern), frequency);
@@ -72,4 +79,19 @@ pub fn totals<const N: usize>(
 pub fn each_pattern(frequencies: &[u64], compute: impl Fn(usize) -> f64 + Sync) -> Vec<f64> {
     let if_used = |(pattern, &frequency): (usize, &u64)| if frequency > 0 { compute(pattern) } else { 0.0 };
     frequencies.par_iter().enumerate().with_min_len(BLOCK).map(if_used).collect()
+}
+
+/// Joins what `list` gives for each block's patterns, with the default for those that do not occur.
+pub fn listed<T: Copy + Default + Send>(
+    frequencies: &[u64],
+    list: impl Fn(Range<usize>) -> Vec<T> + Sync,
+) -> Vec<T> {
+    let of_block = |block: Block<'_>| {
+        let mut items = list(block.range());
+        for (item, _) in items.iter_mut().zip(block.frequencies).filter(|(_, frequency)| **frequency == 0) {
+            *item = T::default();
+        }
+        items
+    };
+    sums(frequencies, of_block).concat()
 }

@@ -3,6 +3,8 @@
 //! These take the statistic's patterns as independent units. For clusters, pass what
 //! [`Sampling::apply`](crate::Sampling::apply) returns.
 
+use std::ops::Range;
+
 use crate::weights::centred_squares;
 use crate::{Statistic, Undefined, unit_count, weighted, weighted_mean};
 
@@ -77,16 +79,16 @@ pub fn standard_error(statistic: &(impl Statistic + ?Sized)) -> Result<f64, Unde
 /// # Errors
 /// With fewer than two units.
 pub fn standard_error_of(influence: &[f64], frequencies: &[u64]) -> Result<f64, Undefined> {
-    standard_error_by(frequencies, |pattern| influence[pattern])
+    standard_error_by(frequencies, |patterns| influence[patterns].to_vec())
 }
 
-/// Returns [`standard_error_of`] the influences that a function gives, without listing them.
+/// Returns [`standard_error_of`] the influences that a function lists for each range of patterns.
 ///
 /// # Errors
 /// With fewer than two units.
 pub fn standard_error_by(
     frequencies: &[u64],
-    influence: impl Fn(usize) -> f64 + Sync,
+    influence: impl Fn(Range<usize>) -> Vec<f64> + Sync,
 ) -> Result<f64, Undefined> {
     let n = unit_count(frequencies);
     if n < 2.0 {

@@ -8,6 +8,8 @@
 //! This module is for those who write a coefficient. To get the interval, call
 //! [`Coefficient::interval`](crate::Coefficient::interval).
 
+use std::ops::Range;
+
 use crate::weights::centred_squares;
 use crate::{
     Bounds, Confidence, ConfidenceCurve, RaterVariance, SamplingUnits, Undefined, blocks, tails, unit_count,
@@ -91,13 +93,13 @@ impl Fall {
 
 /// The [`Fall`] of each pattern, listed or computed as it is needed.
 pub trait Falls: Sync {
-    /// Returns that of a pattern that occurs.
-    fn fall(&self, pattern: usize) -> Fall;
+    /// Applies `compute` to the falls of a range of patterns. That of one which does not occur may be anything.
+    fn map<T>(&self, patterns: Range<usize>, compute: impl Fn(Fall) -> T) -> Vec<T>;
 }
 
 impl Falls for Vec<Fall> {
-    fn fall(&self, pattern: usize) -> Fall {
-        self[pattern]
+    fn map<T>(&self, patterns: Range<usize>, compute: impl Fn(Fall) -> T) -> Vec<T> {
+        self[patterns].iter().copied().map(compute).collect()
     }
 }
 
@@ -225,8 +227,9 @@ impl<F: Falls> SmoothedJackknife<'_, F> {
             if clusters.count() < 2 {
                 return Err(Undefined::TooFewClusters);
             }
-            let observed = clusters.totals(|pattern| self.falls.fall(pattern).observed);
-            let expected = clusters.totals(|pattern| self.falls.fall(pattern).expected);
+            let of_patterns = self.falls.map(0..self.frequencies.len(), |fall| fall);
+            let observed = clusters.totals(|pattern| of_patterns[pattern].observed);
+            let expected = clusters.totals(|pattern| of_patterns[pattern].expected);
             let falls: Vec<Fall> = observed
                 .into_iter()
                 .zip(expected)
@@ -296,14 +299,13 @@ impl<F: Falls> SmoothedJackknife<'_, F> {
         let per_a = a.recip();
         let per_b = b.recip();
         let per_sum = (a + b).recip();
-        let r = |pattern: usize| {
-            let Fall { observed: x, expected: t } = falls.fall(pattern);
+        let r = move |Fall { observed: x, expected: t }| {
             // Summed over a cluster, t can pass 1.
             let ct = if t < 1.0 { c * t } else { c };
             let left = 1.0 - ct * per_sum;
             (x * per_a - (ct - x) * per_b) / if left > f64::EPSILON { left } else { f64::EPSILON }
         };
         let n = unit_count(frequencies);
-        (n - 1.0) / n * centred_squares(frequencies, r)
+        (n - 1.0) / n * centred_squares(frequencies, |patterns| falls.map(patterns, r))
     }
 }

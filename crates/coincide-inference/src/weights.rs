@@ -1,5 +1,7 @@
 //! Sums over patterns, each weighted by its frequency.
 
+use std::ops::Range;
+
 use crate::blocks;
 
 /// Lists each pattern that occurs, with its frequency as a float.
@@ -27,14 +29,26 @@ struct Spread {
 }
 
 /// Returns `Σ (x - mean x)²` over the units, in one pass.
-pub(crate) fn centred_squares(frequencies: &[u64], of_pattern: impl Fn(usize) -> f64 + Sync) -> f64 {
+///
+/// `list` gives x for a range of patterns, and may give anything for one that does not occur. A plain loop over
+/// a range can take several patterns in one instruction.
+pub(crate) fn centred_squares(frequencies: &[u64], list: impl Fn(Range<usize>) -> Vec<f64> + Sync) -> f64 {
     let blocks = blocks::sums(frequencies, |block| {
+        let values = list(block.range());
         // About one of the block's own values, equal ones have no spread, and the subtraction loses few digits.
-        let origin = block.patterns().next().map_or(0.0, |(pattern, _)| of_pattern(pattern));
-        let [units, sum, squares] = block.totals(|pattern| {
-            let deviation = of_pattern(pattern) - origin;
-            [1.0, deviation, deviation * deviation]
-        });
+        let origin = weighted(block.frequencies).next().map_or(0.0, |(index, _)| values[index]);
+        let mut units = 0;
+        let mut sum = 0.0;
+        let mut squares = 0.0;
+        for (&frequency, value) in
+            block.frequencies.iter().zip(values).filter(|(frequency, _)| **frequency > 0)
+        {
+            let term = frequency as i64 as f64 * (value - origin);
+            units += frequency;
+            sum += term;
+            squares += term * (value - origin);
+        }
+        let units = units as f64;
         let shift = sum / units.max(1.0);
         let squares = squares - shift * sum;
         Spread { units, mean: origin + shift, squares: if squares < 0.0 { 0.0 } else { squares } }
