@@ -13,7 +13,7 @@ const NUMBER: u128 = 0xfe << 120;
 pub(super) const NO_KEY: u128 = 0xfd << 120;
 /// A sparse table seldom needs a second probe, and so seldom a branch that cannot be predicted.
 const SLOTS_PER_KEY: usize = 4;
-/// A small one can afford to be sparser still.
+/// A small one that is used very often can afford to be sparser still.
 const SLOTS_PER_KEY_OF_FEW: usize = 32;
 const FEW_SLOTS: usize = 4096;
 
@@ -25,6 +25,7 @@ pub(crate) struct Index {
     /// Ids, each in the first free slot from its key's hash. Their number is a power of two.
     slots: Vec<u32>,
     hasher: RandomState,
+    is_busy: bool,
 }
 
 #[inline(always)]
@@ -100,11 +101,23 @@ impl Index {
 
     /// Ids that were passed over get the key of the empty text, and the first of them is its id.
     fn insert(&mut self, key: u128, id: u32) -> u32 {
-        let mut unplaced = self.keys.len();
+        let unplaced = self.keys.len();
         self.keys.resize(id as usize, 0);
         self.keys.push(key);
+        self.place_from(unplaced);
+        id
+    }
+
+    /// Spends memory to make many lookups quicker.
+    pub fn expect_many_lookups(&mut self) {
+        self.is_busy = true;
+        self.place_from(self.keys.len());
+    }
+
+    fn place_from(&mut self, mut unplaced: usize) {
         let keys = self.keys.len();
-        let wanted = (SLOTS_PER_KEY * keys).max(FEW_SLOTS.min(SLOTS_PER_KEY_OF_FEW * keys));
+        let if_busy = if self.is_busy { FEW_SLOTS.min(SLOTS_PER_KEY_OF_FEW * keys) } else { 0 };
+        let wanted = (SLOTS_PER_KEY * keys).max(if_busy);
         if wanted > self.slots.len() {
             self.slots = vec![UNKNOWN; wanted.next_power_of_two()];
             unplaced = 0;
@@ -117,7 +130,6 @@ impl Index {
             }
             self.slots[slot] = id;
         }
-        id
     }
 }
 

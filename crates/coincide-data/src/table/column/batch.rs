@@ -8,6 +8,8 @@ use crate::table::index::Index;
 use crate::table::{EMPTY, Field, Strings, UNKNOWN};
 use crate::{Result, limits};
 
+/// From this many rows, a sparse index is small beside the cells.
+const MANY_ROWS: usize = 4096;
 const ROWS_PER_BATCH: usize = 16_384;
 /// So many batches are prepared before they are added, so that later ones find the tokens of earlier ones.
 const BATCHES_PER_ROUND: usize = 16;
@@ -133,6 +135,11 @@ impl Column {
     pub(crate) fn extend<T: AsRef<str>>(&mut self, batch: &Batch, text: impl Fn(usize) -> T) -> Result<()> {
         let check =
             |bytes: usize| limits::check("bytes of text in one column", bytes as u64, limits::COLUMN_BYTES);
+        if let Repeats::Indexed(index) = &mut self.repeats
+            && self.cells.len() + batch.rows() >= MANY_ROWS
+        {
+            index.expect_many_lookups();
+        }
         reserve(&mut self.cells, batch.rows());
         match batch {
             Batch::LookedUp { tokens, are_all_known: true } => self.cells.extend_from_slice(tokens),
