@@ -29,15 +29,14 @@ def wide(values: str, kind: str, rng: np.random.Generator) -> pl.DataFrame:
 
 
 def long(kind: str, rng: np.random.Generator) -> pl.DataFrame:
-    """Five of 5,000 raters give one of 20 labels to each unit, and the rows are shuffled."""
+    """Five of 5,000 raters give one of 20 labels to each unit."""
     unit = np.repeat(np.arange(UNITS), 5)
     rater = (rng.integers(5000, size=(UNITS, 1)) + rng.integers(1, 1000, size=(UNITS, 5)).cumsum(1)).ravel() % 5000
     label = np.where(
         rng.random(len(unit)) < 0.8, rng.integers(20, size=UNITS)[unit], rng.integers(20, size=len(unit))
     )
     frame = pl.DataFrame({"unit": ids(kind, UNITS, rng).gather(unit), "rater": rater, "rating": label})
-    named = frame.with_columns(rater=pl.format("worker_{}", "rater"), rating=pl.format("topic {}", "rating"))
-    return named.sample(fraction=1, shuffle=True, seed=1)
+    return frame.with_columns(rater=pl.format("worker_{}", "rater"), rating=pl.format("topic {}", "rating"))
 
 
 def label_sets(units: int, rng: np.random.Generator) -> pl.DataFrame:
@@ -70,6 +69,8 @@ def main(file: str) -> None:
     if values == "sets":
         frame = label_sets(int(kind), rng)
     elif values == "labels":
+        frame = long(kind, rng).sample(fraction=1, shuffle=True, seed=1)
+    elif values == "ordered":
         frame = long(kind, rng)
     else:
         frame = wide(values, kind, rng)

@@ -84,10 +84,10 @@ def wide() -> str:
     return simulated("wide.csv", "--kind ordinal --units 1000000 --raters 5 --gaps 0.1 --reliability 0.7")
 
 
-def files(values: str, options: str, layout: str, rivals: Sequence[str]) -> list[Trial]:
-    """Try each kind of id from each writer. Every other file is read with `--layout`."""
+def files(values: str, options: str, layout: str, rivals: Sequence[str], step: int = 1) -> list[Trial]:
+    """Try each kind of id from each writer, or one in `step`. Every other file is read with `--layout`."""
     trials = []
-    for number, (ids, writer) in enumerate(itertools.product(IDS, WRITERS)):
+    for number, (ids, writer) in enumerate(list(itertools.product(IDS, WRITERS))[::step]):
         file = exported(f"{values}-{ids}-{writer}.csv")
         stated = f" --layout {layout}" if number % 2 else ""
         ours = process(f"estimate {file} {options}{stated}")
@@ -121,7 +121,11 @@ def rows() -> Iterator[Row]:
     yield Row(
         "Wide file of scores", "polars and numpy", files("scores", "-c alpha:interval", "wide", ["read variances"])
     )
-    yield Row("Long file", "polars or DuckDB", files("labels", "-c alpha", "long", ["group-by", "duckdb"]))
+    ordered = files("ordered", "-c alpha", "long", ["group-by", "duckdb"], step=4)
+    yield Row("Long file, unit by unit", "polars or DuckDB", ordered)
+    yield Row(
+        "Long file, shuffled", "polars or DuckDB", files("labels", "-c alpha", "long", ["group-by", "duckdb"])
+    )
     yield Row("Long frame", "a polars group-by", list(frames()))
     million = {
         "4 decimals": exported("scores-serial-polars.csv"),
