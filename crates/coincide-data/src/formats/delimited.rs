@@ -37,7 +37,6 @@ pub(super) fn parse(mut text: Text<impl Read + Send>, options: &ReadOptions) -> 
         let mut parse = || parse_block(&block, dialect, &mut table, &mut lines);
         let consumed = if text.ended { parse() } else { rayon::join(parse, || text.read_ahead()).0 }?;
         (text.buffer, text.lines) = (block, lines);
-        table.columns.iter_mut().for_each(crate::Column::compact);
         text.buffer.drain(..consumed);
         let too_long = limits::check("bytes in one row", text.buffer.len() as u64, limits::ROW_BYTES);
         if (text.ended || too_long.is_err()) && text.buffer.contains('"') {

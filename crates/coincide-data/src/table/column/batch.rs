@@ -113,7 +113,6 @@ impl Column {
             for (batch, start) in batches.iter().zip(starts) {
                 self.extend(batch, |row| text(start + row))?;
             }
-            self.compact();
             done = end;
         }
         Ok(())
@@ -158,6 +157,7 @@ impl Column {
                 let shift = self.text.len() as u32 - 1;
                 self.text.append(texts);
                 self.cells.extend(cells.iter().map(|&cell| if cell == EMPTY { EMPTY } else { cell + shift }));
+                self.compact();
             }
         }
         Ok(())

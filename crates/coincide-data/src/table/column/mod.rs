@@ -53,6 +53,7 @@ impl Column {
     pub fn push_text(&mut self, text: &str) {
         let token = self.add_text(text);
         self.cells.push(token);
+        self.compact();
     }
 
     /// Adds a number. NaN is an empty cell.
@@ -266,6 +267,7 @@ impl Column {
         self.text.append(other.strings());
         self.cells
             .extend(other.cells.iter().map(|&token| if token > ABSENT { token + shift } else { token }));
+        self.compact();
         Ok(())
     }
 

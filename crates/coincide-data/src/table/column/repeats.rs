@@ -103,8 +103,10 @@ impl Column {
         }
     }
 
-    /// Merges the tokens if very many have piled up. It changes them, so no batch may be pending.
-    pub(crate) fn compact(&mut self) {
+    /// Merges the tokens if very many have piled up. Those that the index gave out stay as they are, so a batch
+    /// may be pending.
+    #[inline]
+    pub(super) fn compact(&mut self) {
         if let Repeats::Piled(pile) = &self.repeats
             && self.bytes() > pile.distinct_bytes + pile.distinct_bytes / 2 + PILED_BYTES
         {
@@ -211,4 +213,22 @@ fn regroup(cells: &mut [u32], groups: &Groups) {
             *token = groups.of_item[*token as usize];
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pile_stays_bounded_and_keeps_every_cell() {
+        const TEXT_BYTES: usize = 4096;
+        let texts: Vec<String> = (0..REVIEWED_TOKENS + 1).map(|kind| format!("{kind:TEXT_BYTES$}")).collect();
+        let rows = 3 * REVIEWED_TOKENS + PILED_BYTES / TEXT_BYTES;
+        let mut column = Column::default();
+        for row in 0..rows {
+            column.push_text(&texts[row % texts.len()]);
+        }
+        assert!(column.token_count() < rows / 2);
+        assert!((0..rows).step_by(97).all(|row| column.cell(row) == Token::Text(&texts[row % texts.len()])));
+    }
 }
