@@ -55,7 +55,10 @@ impl<'a> Grid<'a> {
         if !self.separators.is_wrapped {
             return column.prepare(ranges.map(field));
         }
-        let fields = ranges.map(|range| field(unwrapped(bytes, range)));
+        let fields = ranges.map(
+            #[inline(always)]
+            |range| field(unwrapped(bytes, range)),
+        );
         if self.separators.has_escapes && fields.clone().any(|field| field.bytes().contains(&b'"')) {
             return Batch::unprepared(self.rows());
         }

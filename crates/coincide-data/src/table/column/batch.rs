@@ -48,10 +48,7 @@ fn looked_up<'a>(
     fields: impl ExactSizeIterator<Item = Field<'a>>,
 ) -> Batch {
     let finder = index.finder();
-    let mut tokens = vec![EMPTY; fields.len()];
-    for (token, field) in tokens.iter_mut().zip(fields) {
-        *token = finder.look_up(strings, field);
-    }
+    let tokens: Vec<u32> = fields.map(move |field| finder.look_up(strings, field)).collect();
     Batch::LookedUp { are_all_known: !tokens.contains(&UNKNOWN), tokens }
 }
 
