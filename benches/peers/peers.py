@@ -12,7 +12,7 @@ from measure import COINCIDE, DATA, ROOT, Command, best, duration, run, simulate
 HERE = Path(__file__).parent
 RSCRIPT = ROOT / "target/peers/r/bin/Rscript"
 IDS = ("serial", "sparse", "text")
-WRITERS = ("polars", "pandas", "r")
+WRITERS = {"polars": "polars", "pandas": "pandas", "r": "R"}
 
 
 class Timing(NamedTuple):
@@ -91,7 +91,13 @@ def files(values: str, options: str, layout: str, rivals: Sequence[str], step: i
         file = exported(f"{values}-{ids}-{writer}.csv")
         stated = f" --layout {layout}" if number % 2 else ""
         ours = process(f"estimate {file} {options}{stated}")
-        trials.append(Trial(f"{ids} ids, {writer}{stated}", ours, [python(rival, file) for rival in rivals]))
+        trials.append(
+            Trial(
+                f"{ids} ids, {WRITERS[writer]}{stated and f' `{stated.strip()}`'}",
+                ours,
+                [python(rival, file) for rival in rivals],
+            )
+        )
     return trials
 
 
@@ -144,7 +150,7 @@ def rows() -> Iterator[Row]:
     yield single("Fleiss' kappa, 1M × 5", "statsmodels", library("fleiss", five), python("fleiss", five))
     yield single("Kendall's W, 200,000 × 5", "DescTools", library("kendall", scores), r("kendall", scores))
     yield single("Six ICCs, 200,000 × 5", "pingouin", library("icc", scores), python("icc", scores))
-    yield Row("Six ICCs", "one numpy `var()`", list(arrays("icc", "iccs", "var", {"all digits": scores})), None)
+    yield Row("Six ICCs", "one numpy `var()`", list(arrays("icc", "iccs", "var", {"6 digits": scores})), None)
     yield single("REML, 20,000 units, 500 raters", "lme4", library("reml", crowd), r("reml", crowd), 1e-4)
     ours, theirs = library("ratio", amounts), python("blocked", amounts)
     yield single("Ratio alpha, 10,000 × 5 continuous", "a blocked sum in numpy", ours, theirs)
