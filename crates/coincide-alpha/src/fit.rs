@@ -32,6 +32,13 @@ pub(crate) enum Route {
     },
 }
 
+/// What other frequencies change in a fit.
+struct Resample {
+    sums: Sums,
+    route: Route,
+    marginals: OnceLock<Vec<f64>>,
+}
+
 impl Fit {
     pub fn new(tallies: Tallies, metric: &Metric) -> Result<Self, MetricError> {
         let frequencies = tallies.patterns().frequencies_where(|size| size >= 2);
@@ -39,7 +46,8 @@ impl Fit {
             Metric::Interval => {
                 let (units, pooled) =
                     UnitMoments::new(&tallies, &frequencies).ok_or(MetricError::NeedsOrder)?;
-                Ok(Self::by_moments(tallies, frequencies, Arc::new(units), pooled))
+                let route = Route::Moments { units: Arc::new(units), pooled };
+                Ok(Self { tallies, frequencies, sums: pooled.sums(), route, marginals: OnceLock::new() })
             }
             _ => {
                 let marginals = tallies.patterns().marginals(weighted(&frequencies));
@@ -54,41 +62,36 @@ impl Fit {
         }
     }
 
-    fn by_moments(tallies: Tallies, frequencies: Vec<u64>, units: Arc<UnitMoments>, pooled: Pooled) -> Self {
-        let route = Route::Moments { units, pooled };
-        Self { tallies, frequencies, sums: pooled.sums(), route, marginals: OnceLock::new() }
-    }
-
     /// Returns the fit to other frequencies.
     pub fn refit(&self, frequencies: &[u64]) -> Self {
-        let tallies = self.tallies.clone();
-        let frequencies = frequencies.to_vec();
-        let marginals = || self.tallies.patterns().marginals(weighted(&frequencies));
-        let (marginals, sums, route) = match &self.route {
-            Route::Moments { units, .. } => {
-                let pooled = units.pooled(&frequencies);
-                return Self::by_moments(tallies, frequencies, units.clone(), pooled);
-            }
-            Route::Distances(scoring) => {
-                let marginals = marginals();
-                let sums = scoring.sums(&frequencies, &marginals);
-                (marginals, sums, Route::Distances(scoring.clone()))
-            }
-            Route::Ranks(_) => {
-                let marginals = marginals();
-                let scoring = Scoring::new(tallies.patterns(), &frequencies, Distances::ordinal(&marginals));
-                let sums = scoring.sums(&frequencies, &marginals);
-                (marginals, sums, Route::Ranks(scoring))
-            }
-        };
-        Self { tallies, frequencies, sums, route, marginals: marginals.into() }
+        let Resample { sums, route, marginals } = self.resample(frequencies);
+        Self { tallies: self.tallies.clone(), frequencies: frequencies.to_vec(), sums, route, marginals }
     }
 
     /// Returns just the sums of [`Fit::refit`].
     pub fn resampled_sums(&self, frequencies: &[u64]) -> Sums {
+        self.resample(frequencies).sums
+    }
+
+    fn resample(&self, frequencies: &[u64]) -> Resample {
+        let patterns = self.tallies.patterns();
         match &self.route {
-            Route::Moments { units, .. } => units.pooled(frequencies).sums(),
-            _ => self.refit(frequencies).sums,
+            Route::Moments { units, .. } => {
+                let pooled = units.pooled(frequencies);
+                let route = Route::Moments { units: units.clone(), pooled };
+                Resample { sums: pooled.sums(), route, marginals: OnceLock::new() }
+            }
+            Route::Distances(scoring) => {
+                let marginals = patterns.marginals(weighted(frequencies));
+                let sums = scoring.sums(frequencies, &marginals);
+                Resample { sums, route: Route::Distances(scoring.clone()), marginals: marginals.into() }
+            }
+            Route::Ranks(_) => {
+                let marginals = patterns.marginals(weighted(frequencies));
+                let scoring = Scoring::new(patterns, frequencies, Distances::ordinal(&marginals));
+                let sums = scoring.sums(frequencies, &marginals);
+                Resample { sums, route: Route::Ranks(scoring), marginals: marginals.into() }
+            }
         }
     }
 
