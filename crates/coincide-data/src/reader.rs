@@ -103,8 +103,8 @@ impl<'a> Reader<'a> {
             return Ok(latest.clone());
         }
         self.latest = None;
-        // That merges repeated ids, which leaves less to copy.
-        self.in_memory.iter_mut().for_each(Table::tidy);
+        // This leaves less to copy.
+        self.in_memory.iter_mut().for_each(Table::merge_ids);
         let mut parts: Vec<Part> =
             self.in_memory.iter().map(|table| Part::new(Format::Records, table.clone())).collect();
         let mut seen = foldhash::HashSet::default();

@@ -219,6 +219,12 @@ impl Table {
         self.columns.par_iter_mut().with_min_len(per_task).for_each(Column::tidy);
     }
 
+    /// Gives equal ids one token.
+    pub(crate) fn merge_ids(&mut self) {
+        let per_task = self.columns_per_task();
+        self.columns.par_iter_mut().with_min_len(per_task).for_each(Column::merge_ids);
+    }
+
     /// Removes some rows, given in ascending order.
     pub(crate) fn remove_rows(&mut self, removed: &[usize]) {
         let Some(&first) = removed.first() else { return };

@@ -114,13 +114,13 @@ impl Column {
         }
     }
 
-    pub(super) fn merge_ids(&mut self) {
+    pub(crate) fn merge_ids(&mut self) {
         if matches!(&self.repeats, Repeats::Piled(pile) if pile.content == Content::Ids) {
             self.merge_repeats();
         }
     }
 
-    pub(super) fn merge_repeats(&mut self) {
+    fn merge_repeats(&mut self) {
         if self.are_tokens_distinct() {
             return;
         }
