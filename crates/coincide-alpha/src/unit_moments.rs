@@ -122,7 +122,7 @@ fn pairable_span(tallies: &Tallies, frequencies: &[u64]) -> Span {
 impl UnitMoments {
     /// Returns `None` unless the values have an order. With the moments comes their pool for these frequencies.
     pub fn new(tallies: &Tallies, frequencies: &[u64]) -> Option<(Self, Pooled)> {
-        if tallies.ratings().discrete_scale().is_some_and(|scale| !scale.is_ordered()) {
+        if !tallies.ratings().is_ordered() {
             return None;
         }
         let patterns = tallies.patterns();

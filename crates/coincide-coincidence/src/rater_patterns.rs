@@ -8,7 +8,6 @@ use crate::collapse::{Collapsed, KEY_BITS, bits_for, is_continuous};
 /// The distinct units of some ratings, raters included, with their frequencies.
 #[derive(Debug)]
 pub struct RaterPatterns {
-    ratings: Ratings,
     collapsed: Collapsed,
     sizes: Vec<u32>,
     /// The raters with a rating, ascending.
@@ -26,7 +25,7 @@ impl RaterPatterns {
         let full = active.len().max(2) as u32;
         let if_complete = |(&frequency, &size)| if size == full { frequency } else { 0 };
         let complete = collapsed.frequencies.iter().zip(&sizes).map(if_complete).collect();
-        Some(Self { ratings: ratings.clone(), collapsed, sizes, active, complete })
+        Some(Self { collapsed, sizes, active, complete })
     }
 
     /// Returns each pattern's number of ratings.
@@ -58,7 +57,7 @@ impl RaterPatterns {
 
     /// Counts the ratings of each value, when the patterns have these frequencies.
     pub fn marginals(&self, frequencies: &[u64]) -> Vec<f64> {
-        let mut marginals = vec![0.0; self.ratings.scale().len()];
+        let mut marginals = vec![0.0; self.ratings().scale().len()];
         for (pattern, frequency) in weighted(frequencies) {
             for &value in self.unit(pattern).values {
                 marginals[value as usize] += frequency;
@@ -76,7 +75,7 @@ impl RaterPatterns {
     /// Returns a pattern's ratings.
     #[inline]
     pub fn unit(&self, pattern: usize) -> Unit<'_> {
-        self.ratings.unit(self.collapsed.example(pattern))
+        self.ratings().unit(self.collapsed.example(pattern))
     }
 
     /// Returns the pattern that a unit shows.
@@ -87,16 +86,16 @@ impl RaterPatterns {
 
     /// Returns the ratings that were tallied.
     pub fn ratings(&self) -> &Ratings {
-        &self.ratings
+        &self.collapsed.ratings
     }
 
     /// Returns equivalent ratings that list each pattern once, with its frequency. Clustered ratings
     /// are returned as they are, and so are ratings that this would not halve.
     pub fn condensed(&self) -> Ratings {
-        if self.ratings.clusters().is_some() || 2 * self.frequencies().len() > self.ratings.unit_count() {
-            return self.ratings.clone();
+        if self.ratings().clusters().is_some() || 2 * self.frequencies().len() > self.ratings().unit_count() {
+            return self.ratings().clone();
         }
-        self.ratings.of_units(
+        self.ratings().of_units(
             self.frequencies().iter().enumerate().map(|(pattern, &f)| (self.collapsed.example(pattern), f)),
         )
     }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::weighted;
+
 /// Patterns are summed in blocks of this many, so that a sum has the same bits on any number of threads.
 pub const BLOCK: usize = 1 << 13;
 
@@ -25,11 +27,7 @@ impl Block<'_> {
     /// Returns the patterns that occur, with their frequencies.
     #[inline]
     pub fn patterns(&self) -> impl Iterator<Item = (usize, f64)> + '_ {
-        // Through i64, which converts in one instruction.
-        (self.first..)
-            .zip(self.frequencies)
-            .filter(|&(_, &f)| f > 0)
-            .map(|(pattern, &f)| (pattern, f as i64 as f64))
+        weighted(self.frequencies).map(|(index, frequency)| (self.first + index, frequency))
     }
 
     /// Adds up some quantities of each pattern over the block's units.

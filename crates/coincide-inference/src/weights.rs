@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::blocks;
 
 /// Lists each pattern that occurs, with its frequency as a float.
+#[inline]
 pub fn weighted(frequencies: &[u64]) -> impl Iterator<Item = (usize, f64)> + Clone + '_ {
     // Through i64, which converts in one instruction.
     frequencies.iter().enumerate().filter(|&(_, &f)| f > 0).map(|(pattern, &f)| (pattern, f as i64 as f64))

@@ -60,8 +60,12 @@ impl Ratings {
 
     /// Returns the numbers, unless the values are labels without an order. It never ranks them.
     pub fn scores(&self) -> Option<Scores<'_>> {
-        let is_ordered = self.0.coded.get().is_none_or(|coded| coded.scale.is_ordered());
-        is_ordered.then(|| Scores { entries: &self.0.entries, numbers: self.numbers() })
+        self.is_ordered().then(|| Scores { entries: &self.0.entries, numbers: self.numbers() })
+    }
+
+    /// Returns whether the values have an order. It never ranks them.
+    pub fn is_ordered(&self) -> bool {
+        self.0.coded.get().is_none_or(|coded| coded.scale.is_ordered())
     }
 
     /// Returns the outline of very many different numbers. Whether there is one depends on the ratings alone,

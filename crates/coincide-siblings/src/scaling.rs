@@ -31,7 +31,7 @@ impl Iterator for Scaled<'_> {
 impl Scaling {
     /// An ordered label scores its position, so only values without an order are refused.
     pub fn of(ratings: &Ratings) -> Result<Self, Undefined> {
-        if ratings.discrete_scale().is_some_and(|scale| !scale.is_ordered()) {
+        if !ratings.is_ordered() {
             return Err(Undefined::NeedsNumbers);
         }
         let (low, high) = ratings.range().unwrap_or_default();
