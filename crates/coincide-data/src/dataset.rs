@@ -72,7 +72,13 @@ impl Reading {
         }
         let unit_columns: Vec<String> = mapping.units.iter().copied().map(name).collect();
         let mut cluster_column = mapping.cluster.map(name);
-        if mapping.occasion.is_some() || mapping.rated.iter().any(|rated| rated.occasion.is_some()) {
+        if options.numbers_repeats() {
+            notes.push(Note::NumberedRepeats);
+        }
+        let are_named = mapping.rated.iter().any(|rated| rated.occasion.is_some());
+        if mapping.raters == RaterSource::Sole {
+            notes.push(Note::SoleRater);
+        } else if mapping.occasion.is_some() || are_named || options.numbers_repeats() {
             let are_clustered = !options.refuses_clusters();
             notes.push(Note::Occasions { column: mapping.occasion.map(name), are_clustered });
             if are_clustered && cluster_column.is_none() {

@@ -46,7 +46,8 @@ mod values;
 mod words;
 
 pub use coincide_ratings::{
-    Builder, InputRow, Key, Names, Number, Outcome, Ratings, Scale, Unit, Value, format_number, widen,
+    Builder, InputRow, Key, Names, Number, Occasions, Outcome, Ratings, Scale, Unit, Value, format_number,
+    widen,
 };
 pub use dataset::{Dataset, Reading, Variable};
 pub use error::{Error, ErrorKind, Place, Result};

@@ -12,6 +12,8 @@ pub(crate) enum RaterSource {
     Column(usize),
     /// Each row is a rater, named by its number.
     Row,
+    /// One rater gave every rating, on several occasions.
+    Sole,
     Anonymous,
 }
 

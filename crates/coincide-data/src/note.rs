@@ -153,6 +153,8 @@ pub enum Note {
         column: Option<String>,
         are_clustered: bool,
     },
+    NumberedRepeats,
+    SoleRater,
     TooFewForClusters {
         column: String,
         values: u64,
@@ -243,6 +245,8 @@ impl fmt::Display for Note {
                 let taken = if *are_clustered { "one cluster" } else { "independent" };
                 format!("Compared the raters within each {occasion}, and took a unit's occasions as {taken}.")
             }
+            Self::NumberedRepeats => "Numbered each rater's repeats in the order of their rows.".into(),
+            Self::SoleRater => "No column names a rater, so all ratings were taken as one rater's repeats.".into(),
             Self::ClusteredByKey { column } => {
                 format!(
  "Took the units of each {} as one cluster. Giving the option \"cluster\" no value turns that off.", quoted(column))

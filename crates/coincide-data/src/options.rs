@@ -169,7 +169,7 @@ pub struct ReadOptions {
     /// Reads each run of this many columns as the raters of one variable.
     pub raters_per_variable: Option<u32>,
     /// The column that tells a rater's repeats apart. Raters are compared within an occasion, and a unit's
-    /// occasions form one cluster.
+    /// occasions form one cluster. If empty, repeats are numbered in the order of their rows.
     #[serde(deserialize_with = "words::one")]
     #[cfg_attr(feature = "schema", schemars(title = "COL"))]
     pub occasion_col: Option<String>,
@@ -270,6 +270,11 @@ impl ReadOptions {
     /// Tells whether the units are to be taken as independent, whatever their keys suggest.
     pub(crate) fn refuses_clusters(&self) -> bool {
         self.cluster.as_deref() == Some("")
+    }
+
+    /// Tells whether a rater's repeats have no column, and are numbered in the order of their rows.
+    pub(crate) fn numbers_repeats(&self) -> bool {
+        self.occasion_col.as_deref() == Some("")
     }
 
     /// Returns the default options, with a level of measurement for every variable.

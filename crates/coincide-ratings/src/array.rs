@@ -20,6 +20,7 @@ impl Ratings {
             raters: Some(Names::numbered(array.ncols())),
             frequencies: None,
             clusters: None,
+            occasions: None,
         };
         if let Some((entries, scale)) = whole_numbers(array) {
             return Ok(Self::new(entries, Arc::new(scale), design, Vec::new()));

@@ -81,6 +81,7 @@ impl Builder {
             raters: Some(self.raters.clone()),
             frequencies: None,
             clusters,
+            occasions: None,
         }
     }
 }

@@ -40,6 +40,15 @@ impl Names {
         Self::keyed(kept.len(), self.keys.iter().map(|(text, tokens)| (text.clone(), pick(tokens))).collect())
     }
 
+    pub(crate) fn without_last_key(&self) -> Self {
+        Self::keyed(self.count, self.keys[..self.keys.len().saturating_sub(1)].to_vec())
+    }
+
+    /// Adds the keys of as many other names.
+    pub(crate) fn joined(&self, others: &Self) -> Self {
+        Self::keyed(self.count, [&*self.keys, &*others.keys].concat())
+    }
+
     /// Returns the number of names.
     pub fn len(&self) -> usize {
         self.count

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::{Continuum, Names, Scale};
+use crate::{Continuum, Names, Occasions, Scale};
 
 /// The ratings of one variable: for each unit, who gave which value.
 ///
@@ -88,6 +88,8 @@ pub struct Design {
     pub frequencies: Option<Arc<[u64]>>,
     /// Each unit's cluster.
     pub clusters: Option<Arc<[u32]>>,
+    /// Each unit's subject and occasion. The occasion is then the last key of a unit's name.
+    pub occasions: Option<Arc<Occasions>>,
 }
 
 /// The ratings of one unit.
@@ -307,7 +309,8 @@ impl Ratings {
         }
         let units = self.unit_names().subset(&kept);
         let raters = self.rater_names().cloned();
-        let design = Design { units, raters, frequencies: Some(frequencies.into()), clusters: None };
+        let design =
+            Design { units, raters, frequencies: Some(frequencies.into()), clusters: None, occasions: None };
         Self::new(entries, self.coded().scale.clone(), design, Vec::new())
     }
 

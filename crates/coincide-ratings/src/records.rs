@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::parts::{Design, Entries, Strings};
-use crate::{Cell, Error, Key, Names, Ratings, Scale, Value, format_number};
+use crate::{Cell, Error, Key, Names, Occasions, Ratings, Scale, Value, format_number};
 
 struct Record {
     unit: u32,
@@ -23,21 +23,39 @@ impl Ratings {
     pub fn from_records<U: Key, R: Key, V: Value>(
         records: impl IntoIterator<Item = (U, R, V)>,
     ) -> Result<Self, Error> {
-        let mut units = HashMap::default();
-        let mut raters = HashMap::default();
-        let mut all = Vec::new();
-        for (unit, rater, value) in records {
-            let unit = unit.into_parts();
-            let rater = rater.into_parts();
-            let row = all.len() + 1;
-            if unit.iter().chain(&rater).any(String::is_empty) {
-                return Err(Error::MissingId { record: row });
-            }
-            let cell = finite(value.into_cell(), row)?;
-            all.push(Record { unit: number(&mut units, unit), rater: number(&mut raters, rater), cell });
+        let records = records.into_iter();
+        let (all, design) =
+            numbered(records.map(|(unit, rater, value)| (unit.into_parts(), rater.into_parts(), value)))?;
+        collect(&all, design)
+    }
+
+    /// Collects `(subject, rater, occasion, value)` records, as [`Ratings::from_records`] does. A listed unit
+    /// is a subject on one occasion, and a subject's occasions form one cluster.
+    ///
+    /// # Errors
+    /// As [`Ratings::from_records`].
+    pub fn from_repeats<U: Key, R: Key, O: Key, V: Value>(
+        records: impl IntoIterator<Item = (U, R, O, V)>,
+    ) -> Result<Self, Error> {
+        let on_occasion = |(subject, rater, occasion, value): (U, R, O, V)| {
+            let mut unit = subject.into_parts();
+            unit.push(occasion.into_parts().join(" / "));
+            (unit, rater.into_parts(), value)
+        };
+        let (all, mut design) = numbered(records.into_iter().map(on_occasion))?;
+
+        let mut subjects = HashMap::default();
+        let mut occasions = HashMap::default();
+        let mut subject_of = Vec::new();
+        let mut occasion_of = Vec::new();
+        for unit in 0..design.units.len() {
+            let mut keys = design.units.keys(unit);
+            occasion_of.push(number(&mut occasions, Vec::from_iter(keys.pop().map(String::from))));
+            subject_of.push(number(&mut subjects, keys));
         }
-        all.sort_by_key(|record| (record.unit, record.rater));
-        collect(&all, names(units), names(raters))
+        design.occasions = Some(Arc::new(Occasions::new(&subject_of, occasion_of, names(occasions))));
+        design.clusters = Some(subject_of.into());
+        collect(&all, design)
     }
 
     /// Collects rows that each hold one unit's ratings, in the order of the raters.
@@ -60,8 +78,31 @@ impl Ratings {
                 return Err(Error::Ragged { row: units });
             }
         }
-        collect(&all, Names::numbered(units), Names::numbered(raters.unwrap_or(0)))
+        collect(&all, plain_design(Names::numbered(units), Names::numbered(raters.unwrap_or(0))))
     }
+}
+
+/// Numbers the units and raters of some records, and sorts the records by both.
+fn numbered<V: Value>(
+    records: impl Iterator<Item = (Vec<String>, Vec<String>, V)>,
+) -> Result<(Vec<Record>, Design), Error> {
+    let mut units = HashMap::default();
+    let mut raters = HashMap::default();
+    let mut all = Vec::new();
+    for (unit, rater, value) in records {
+        let row = all.len() + 1;
+        if unit.iter().chain(&rater).any(String::is_empty) {
+            return Err(Error::MissingId { record: row });
+        }
+        let cell = finite(value.into_cell(), row)?;
+        all.push(Record { unit: number(&mut units, unit), rater: number(&mut raters, rater), cell });
+    }
+    all.sort_by_key(|record| (record.unit, record.rater));
+    Ok((all, plain_design(names(units), names(raters))))
+}
+
+fn plain_design(units: Names, raters: Names) -> Design {
+    Design { units, raters: Some(raters), frequencies: None, clusters: None, occasions: None }
 }
 
 fn finite(cell: Cell, row: usize) -> Result<Cell, Error> {
@@ -90,7 +131,7 @@ fn names(ids: HashMap<Vec<String>, u32>) -> Names {
 }
 
 /// Takes records that are sorted by unit and rater.
-fn collect(records: &[Record], units: Names, raters: Names) -> Result<Ratings, Error> {
+fn collect(records: &[Record], design: Design) -> Result<Ratings, Error> {
     if records.is_empty() {
         return Err(Error::Empty);
     }
@@ -100,8 +141,8 @@ fn collect(records: &[Record], units: Names, raters: Names) -> Result<Ratings, E
     for unit in records.chunk_by(|a, b| a.unit == b.unit) {
         if let Some(pair) = unit.windows(2).find(|pair| pair[0].rater == pair[1].rater) {
             return Err(Error::Duplicate {
-                unit: units.get(pair[0].unit as usize).into(),
-                rater: raters.get(pair[0].rater as usize).into(),
+                unit: design.units.get(pair[0].unit as usize).into(),
+                rater: design.raters.iter().map(|names| names.get(pair[0].rater as usize)).collect(),
             });
         }
         for record in unit.iter().filter(|record| record.cell != Cell::Missing) {
@@ -112,7 +153,6 @@ fn collect(records: &[Record], units: Names, raters: Names) -> Result<Ratings, E
         entries.assigned.push(unit.len() as u32);
     }
     let (scale, values) = scale_of(&cells);
-    let design = Design { units, raters: Some(raters), frequencies: None, clusters: None };
     Ok(Ratings::new(Entries { values, ..entries }, Arc::new(scale), design, Vec::new()))
 }
 

@@ -144,7 +144,7 @@ impl Raters {
     }
 }
 
-/// Returns the positions of the wanted names, ascending.
+/// Returns the positions of the wanted names, in their order.
 fn choose(table: &Table, names: &[String], wanted: &[String]) -> Result<Vec<usize>> {
     let mut positions = Vec::new();
     for name in wanted {
@@ -152,9 +152,9 @@ fn choose(table: &Table, names: &[String], wanted: &[String]) -> Result<Vec<usiz
             let error = table.error(ErrorKind::NotFound, format!("there is no rater {}", quoted(name)));
             return Err(error.help(format!("the raters are {}", listed(names.iter().map(quoted)))));
         };
-        positions.push(position);
+        if !positions.contains(&position) {
+            positions.push(position);
+        }
     }
-    positions.sort_unstable();
-    positions.dedup();
     Ok(positions)
 }

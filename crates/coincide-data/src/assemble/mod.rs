@@ -13,6 +13,7 @@ mod reshape;
 
 use std::sync::Arc;
 
+use coincide_ratings::Occasions;
 use coincide_ratings::parts::{Design, Entries};
 use rayon::prelude::*;
 
@@ -68,6 +69,9 @@ pub(crate) fn assemble(
     let mut sheet = Sheet::plain(table, mapping, notes)?;
     let raters = Raters::find(&mut sheet, options, notes)?;
     ids::check_keys(&sheet, options)?;
+    if options.numbers_repeats() {
+        sheet.number_repeats(&raters)?;
+    }
     // Repeats come first, since a fault in the values may lie in a column that only tells them apart.
     let mut coded = sheet
         .code((table, mapping), options, purpose, notes)
@@ -152,15 +156,14 @@ impl Frame<'_> {
             .frequency
             .map(|column| rows.iter().map(|&row| frequency(column, row as usize)).collect())
             .transpose()?;
-        let clusters = match (self.mapping.cluster, self.mapping.occasion) {
-            (Some(column), _) => {
+        let repeated = self.mapping.occasion.map(|column| self.occasions(&rows, column));
+        let (subjects, occasions) = repeated.unzip();
+        let clusters = match self.mapping.cluster {
+            Some(column) => {
                 Some(units.iter().map(|&unit| self.cluster_of(unit, column)).collect::<Result<_>>()?)
             }
-            (None, Some(_)) if !self.options.refuses_clusters() => {
-                let subjects = self.table.keys(&self.mapping.units).of_row;
-                Some(rows.iter().map(|&row| subjects[row as usize]).collect())
-            }
-            (None, _) => None,
+            None if self.options.refuses_clusters() => None,
+            None => subjects.map(Arc::from),
         };
         // Without groups, every rater is on the roster.
         let rater_column = if name.is_some() { self.mapping.raters.column() } else { None };
@@ -176,8 +179,20 @@ impl Frame<'_> {
             .map_or_else(|| self.raters.names.clone(), |roster| self.raters.names.subset(roster));
         let raters = (self.mapping.raters != RaterSource::Anonymous).then_some(raters);
         let named_by: Vec<usize> = self.mapping.units.iter().copied().chain(self.mapping.occasion).collect();
-        let design = Design { units: self.table.names_of(&named_by, &rows), raters, frequencies, clusters };
+        let design =
+            Design { units: self.table.names_of(&named_by, &rows), raters, frequencies, clusters, occasions };
         Ok(Group { name, units, roster, design })
+    }
+
+    /// Numbers the subjects and the occasions of a group, given a row of each of its units.
+    fn occasions(&self, rows: &[u32], column: usize) -> (Vec<u32>, Arc<Occasions>) {
+        let keys = |columns: &[usize]| self.table.keys_among(columns, rows);
+        let subjects = keys(&self.mapping.units).of_row;
+        let occasions = keys(&[column]);
+        let named_in: Vec<u32> = occasions.first_rows.iter().map(|&first| rows[first as usize]).collect();
+        let occasions =
+            Occasions::new(&subjects, occasions.of_row, self.table.names_of(&[column], &named_in));
+        (subjects, Arc::new(occasions))
     }
 
     fn cluster_of(&self, unit: u32, column: usize) -> Result<u32> {

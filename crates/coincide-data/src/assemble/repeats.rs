@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::bins::Bins;
-use super::reshape::Sheet;
+use super::ids::Raters;
+use super::reshape::{Sheet, numbers};
 use crate::mapping::RaterSource;
 use crate::values::{Coded, INVALID};
 use crate::{
@@ -26,6 +27,21 @@ impl Sheet<'_> {
     /// Returns the columns in which the rows of one unit and rater are alike.
     fn repeat_key(&self) -> Vec<usize> {
         [self.unit_key(), self.mapping.raters.column().into_iter().collect()].concat()
+    }
+
+    /// Gives each row an occasion: its position among the rows of its unit and rater.
+    pub fn number_repeats(&mut self, raters: &Raters) -> Result<()> {
+        if self.mapping.units.is_empty() {
+            return Err(self.lacks_ids());
+        }
+        let mut keys = self.table.keys(&self.unit_key());
+        if let Some(column) = self.mapping.raters.column() {
+            let tokens = self.table.columns[column].ids().cells();
+            keys = keys.with(&Vec::from_iter(tokens.iter().map(|&token| raters.ids[token as usize])));
+        }
+        let (positions, _) = keys.positions();
+        self.mapping.occasion = Some(self.table.to_mut().push("occasion", numbers(&positions)));
+        Ok(())
     }
 
     /// Asks about the first repeat among rows that name their raters.
@@ -60,7 +76,8 @@ impl Sheet<'_> {
         };
         let unit = table.names_of(&mapping.units, &[repeat.second_row as u32]).get(0).into_owned();
 
-        let mut answers = match &self.splitters()[..] {
+        let splitters = self.splitters();
+        let mut answers = match &splitters[..] {
             [] => Vec::new(),
             &[column] => self.splitting_answers(column),
             pair => vec![self.pair_answer(pair)],
@@ -71,6 +88,12 @@ impl Sheet<'_> {
         answers.push(rule("keep the first of each", Duplicates::First));
         answers.push(rule("keep the last of each", Duplicates::Last));
         answers.push(rule("take the mean of each rater's repeats", Duplicates::Mean));
+        if splitters.is_empty() && mapping.occasion.is_none() {
+            answers.push(Answer::new(
+                "they are repeated ratings, in the order of their occasions",
+                ReadOptions { occasion_col: Some(String::new()), ..ReadOptions::default() },
+            ));
+        }
         if mapping.raters.column().is_none() {
             answers.push(Answer::new(
                 "each row is another unit",

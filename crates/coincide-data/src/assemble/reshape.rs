@@ -28,6 +28,10 @@ impl<'a> Sheet<'a> {
         } else if mapping.rated.iter().any(|rated| rated.unit.is_some() || rated.occasion.is_some()) {
             sheet = sheet.melt()?;
         }
+        if sheet.mapping.raters == RaterSource::Sole {
+            let only = numbers(&vec![0; sheet.table.rows]);
+            sheet.mapping.raters = RaterSource::Column(sheet.table.to_mut().push("rater", only));
+        }
         if sheet.mapping.units.is_empty() {
             sheet.number_units(notes)?;
         }
@@ -176,23 +180,22 @@ impl<'a> Sheet<'a> {
         Ok(Self { table: Cow::Owned(table), mapping })
     }
 
+    pub fn lacks_ids(&self) -> Error {
+        let error = self.table.error(ErrorKind::Options, "nothing says which rows are about one unit");
+        error.help(message!("name the column of unit ids with ", ["unit-col"]))
+    }
+
     /// Without ids, a unit is a position among a rater's rows.
     fn number_units(&mut self, notes: &mut Vec<Note>) -> Result<()> {
         let mapping = &mut self.mapping;
         let needs_ids = mapping.occasion.is_some()
             || (mapping.raters == RaterSource::Anonymous && mapping.layout == Layout::Long);
         if needs_ids {
-            let error = self.table.error(ErrorKind::Options, "nothing says which rows are about one unit");
-            return Err(error.help(message!("name the column of unit ids with ", ["unit-col"])));
+            return Err(self.lacks_ids());
         }
         let Some(rater) = mapping.raters.column() else { return Ok(()) };
         let raters = self.table.keys(&[rater]);
-        let mut lengths = vec![0; raters.count()];
-        let mut positions = Vec::with_capacity(self.table.rows);
-        for &rater in &raters.of_row {
-            positions.push(lengths[rater as usize]);
-            lengths[rater as usize] += 1;
-        }
+        let (positions, lengths) = raters.positions();
         if let Some(other) = lengths.iter().position(|&length| length != lengths[0]) {
             let has = |index: usize| {
                 let name = self.table.text(raters.first_rows[index] as usize, rater);
@@ -209,7 +212,7 @@ impl<'a> Sheet<'a> {
 }
 
 /// Makes a column that counts from 1.
-fn numbers(positions: &[usize]) -> Column {
+pub(super) fn numbers(positions: &[usize]) -> Column {
     let mut column = Column::default();
     for number in 1..=positions.iter().max().map_or(0, |last| last + 1) {
         column.push_text(&number.to_string());

@@ -46,7 +46,7 @@ impl<'a> Context<'a> {
             layout: Layout::Wide,
             units: units.clone().unwrap_or_default(),
             raters: rater.unwrap_or(RaterSource::Header),
-            occasion: one(&options.occasion_col)?,
+            occasion: if options.numbers_repeats() { None } else { one(&options.occasion_col)? },
             cluster: if options.refuses_clusters() { None } else { one(&options.cluster)? },
             group: one(&options.by)?,
             frequency: one(&options.frequency_col)?,

@@ -17,6 +17,7 @@ mod panel;
 mod pattern;
 mod row_key;
 mod scales;
+mod sole_rater;
 mod unit_key;
 mod unnamed;
 mod variables;
@@ -31,7 +32,7 @@ use crate::{Answer, Doubt, Error, ErrorKind, Layout, ReadOptions, Reason, Result
 type Proposal = fn(&Context<'_>) -> Result<Vec<Candidate>>;
 
 /// Among candidates of one standing, those of an earlier layout are offered first.
-const LAYOUTS: [Proposal; 10] = [
+const LAYOUTS: [Proposal; 11] = [
     label_studio::candidates,
     names::candidates,
     blocks::candidates,
@@ -39,6 +40,7 @@ const LAYOUTS: [Proposal; 10] = [
     wide::candidates,
     lists::candidates,
     long::candidates,
+    sole_rater::candidates,
     cross_table::candidates,
     counts::candidates,
     in_rows::candidates,

@@ -178,6 +178,10 @@ fn keyed(context: &Context<'_>, pattern: &Pattern) -> Result<(Mapping, Vec<usize
             let rest = context.rest(&key.units);
             Ok((Mapping { units: key.units, ..context.mapping(layout) }, rest, key.doubt))
         }
+        (_, None) if has(Field::Occasion) && !has(Field::Unit) => {
+            let key = RowKey::find(context, Layout::Wide)?;
+            Ok((Mapping { layout, raters: RaterSource::Sole, ..key.mapping }, key.rest, key.doubt))
+        }
         _ => Err(misfit()),
     }
 }

@@ -60,6 +60,17 @@ impl Keys {
         Self { of_row: items.enumerate().map(key).collect(), first_rows }
     }
 
+    /// Returns each row's position among the rows of its key, and the rows of each key.
+    pub fn positions(&self) -> (Vec<usize>, Vec<usize>) {
+        let mut lengths = vec![0; self.count()];
+        let mut positions = Vec::with_capacity(self.of_row.len());
+        for &key in &self.of_row {
+            positions.push(lengths[key as usize]);
+            lengths[key as usize] += 1;
+        }
+        (positions, lengths)
+    }
+
     pub fn count(&self) -> usize {
         self.first_rows.len()
     }
@@ -79,6 +90,16 @@ impl Table {
         let keys = Keys::in_order(first.cells())
             .unwrap_or_else(|| Keys::of(first.cells().iter().copied(), first.token_count()));
         others.iter().fold(keys, |keys, &column| keys.with(self.columns[column].ids().cells()))
+    }
+
+    /// Does as [`Table::keys`] for some rows, whose positions in `rows` stand for them.
+    pub(crate) fn keys_among(&self, columns: &[usize], rows: &[u32]) -> Keys {
+        let ids_in = |&column: &usize| {
+            let cells = self.columns[column].ids().cells();
+            rows.iter().map(|&row| cells[row as usize]).collect::<Vec<u32>>()
+        };
+        let all_alike = Keys::of(rows.iter().map(|_| 0), 1);
+        columns.iter().map(ids_in).fold(all_alike, |keys, ids| keys.with(&ids))
     }
 
     /// Names the given rows by their ids in `columns`, or else by their numbers.
