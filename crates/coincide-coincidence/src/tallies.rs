@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use coincide_inference::Sampling;
+use coincide_inference::{Sampling, Undefined};
 use coincide_metrics::{Stop, Values};
-use coincide_ratings::Ratings;
+use coincide_ratings::{Occasions, Ratings};
 use once_cell::race::OnceBox;
 
 use crate::rater_patterns::raters_of;
@@ -70,6 +70,32 @@ impl Tallies {
     pub fn sampling(&self) -> Sampling {
         let design = self.ratings().design();
         Sampling::new(design.units.len(), design.frequencies.clone(), design.clusters.clone())
+    }
+
+    /// Returns how the subjects were sampled. Without occasions, they are the units.
+    ///
+    /// # Errors
+    /// If a subject's occasions differ in their cluster or frequency.
+    pub fn sampling_of_subjects(&self) -> Result<Sampling, Undefined> {
+        fn of_subjects<T: Copy + PartialEq>(
+            occasions: &Occasions,
+            of_unit: &[T],
+        ) -> Result<Arc<[T]>, Undefined> {
+            let shared = |subject: usize| {
+                let units = occasions.units_of(subject);
+                let first = of_unit[units[0] as usize];
+                let is_shared = units.iter().all(|&unit| of_unit[unit as usize] == first);
+                is_shared.then_some(first).ok_or(Undefined::SplitUnits)
+            };
+            (0..occasions.subject_count()).map(shared).collect()
+        }
+        let Some(occasions) = self.ratings().occasions() else { return Ok(self.sampling()) };
+        let design = self.ratings().design();
+        let frequencies = design.frequencies.as_deref().map(|all| of_subjects(occasions, all)).transpose()?;
+        let clusters = design.clusters.as_deref().map(|all| of_subjects(occasions, all)).transpose()?;
+        // By default each subject is a cluster of its own, and they count up.
+        let clusters = clusters.filter(|clusters| !clusters.is_sorted_by(|a, b| a < b));
+        Ok(Sampling::new(occasions.subject_count(), frequencies, clusters))
     }
 
     /// Returns the scale in the form that a metric is fitted to.

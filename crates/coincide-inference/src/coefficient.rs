@@ -141,6 +141,10 @@ pub enum Method {
     SmoothedJackknife,
     /// From the F distribution of a ratio of mean squares.
     F,
+    /// From the chi-squared distribution of a variance.
+    ChiSquared,
+    /// The same, widened for errors that are not normal.
+    WidenedChiSquared,
     /// Feldt's F interval for Cronbach's alpha.
     Feldt,
     /// Lin's standard error on Fisher's z scale.

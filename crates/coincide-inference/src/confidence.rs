@@ -123,6 +123,8 @@ impl Bounds {
     pub const NONE: Self = Self { lowest: f64::NEG_INFINITY, highest: f64::INFINITY };
     /// From -1 to 1.
     pub const CORRELATION: Self = Self { lowest: -1.0, highest: 1.0 };
+    /// From 0.
+    pub const NON_NEGATIVE: Self = Self { lowest: 0.0, highest: f64::INFINITY };
     /// From 0 to 1.
     pub const PROPORTION: Self = Self { lowest: 0.0, highest: 1.0 };
 
@@ -145,6 +147,11 @@ impl Interval {
     /// Returns whether `value` lies within the limits.
     pub fn contains(self, value: f64) -> bool {
         self.lower <= value && value <= self.upper
+    }
+
+    /// Returns the shortest interval that holds both.
+    pub fn spanning(self, other: Self) -> Self {
+        Self { lower: self.lower.min(other.lower), upper: self.upper.max(other.upper) }
     }
 
     /// Puts both limits through an increasing function.

@@ -13,6 +13,7 @@ mod difference;
 mod incomplete_beta;
 pub mod intervals;
 pub mod jackknife;
+mod mean;
 mod raters;
 mod recovered;
 mod sampled;
@@ -28,6 +29,7 @@ pub use coefficient::{Coefficient, Method, PairBatch, PairSample, Parts, Sample,
 pub use confidence::{Bounds, Confidence, ConfidenceError, Interval, Sides};
 pub use curve::ConfidenceCurve;
 pub use difference::{Difference, UnseenSlips};
+pub use mean::SampleMean;
 pub use raters::{RaterSampling, RaterVariance};
 pub use recovered::{Estimated, RecoveredDifference};
 pub use sampled::{Sampled, SamplingUnits};

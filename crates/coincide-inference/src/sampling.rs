@@ -47,6 +47,27 @@ impl Sampling {
         Self { clusters: None, ..self.clone() }
     }
 
+    /// Returns the sampling of some of the units, which are then numbered by their positions in `units`.
+    pub fn of_some(&self, units: &[u32]) -> Self {
+        Self {
+            units: units.len(),
+            frequencies: self
+                .frequencies
+                .as_ref()
+                .map(|all| units.iter().map(|&unit| all[unit as usize]).collect()),
+            clusters: self
+                .clusters
+                .as_ref()
+                .map(|all| units.iter().map(|&unit| all[unit as usize]).collect()),
+            raters: self.raters,
+        }
+    }
+
+    /// Lists how many units each listed one stands for.
+    pub fn frequencies(&self) -> Vec<u64> {
+        self.frequencies.as_ref().map_or_else(|| vec![1; self.units], |all| all.to_vec())
+    }
+
     /// Returns the same units, with the raters taken as fixed or as a sample. They start as fixed. Only
     /// [`Coefficient::interval`](crate::Coefficient::interval) can take them as a sample.
     pub fn with_raters(&self, raters: RaterSampling) -> Self {
@@ -86,14 +107,25 @@ impl Sampling {
     /// # Errors
     /// If these are clusters of other units than the statistic's, as they are once it is refitted.
     pub fn units_of(&self, statistic: &(impl Statistic + ?Sized)) -> Result<SamplingUnits, Undefined> {
-        let Some(clusters) = &self.clusters else { return Ok(SamplingUnits::Units) };
-        if statistic.sampling().units != self.units {
+        if self.is_clustered() && statistic.sampling().units != self.units {
             return Err(Undefined::MethodNotApplicable);
         }
-        let used = statistic.frequencies();
+        self.units_among(statistic.frequencies(), |unit| statistic.pattern_of(unit))
+    }
+
+    /// Does the same, given the frequency with which each pattern is used, and each unit's pattern.
+    ///
+    /// # Errors
+    /// If the clusters do not add up to those frequencies.
+    pub fn units_among(
+        &self,
+        used: &[u64],
+        pattern_of: impl Fn(usize) -> usize,
+    ) -> Result<SamplingUnits, Undefined> {
+        let Some(clusters) = &self.clusters else { return Ok(SamplingUnits::Units) };
         let mut members = Vec::with_capacity(clusters.len());
         for (unit, &cluster) in clusters.iter().enumerate() {
-            let pattern = statistic.pattern_of(unit);
+            let pattern = pattern_of(unit);
             let units = self.frequency(unit);
             if units > 0 && used[pattern] > 0 {
                 members.push(Member { cluster, pattern: pattern as u32, units });

@@ -59,6 +59,12 @@ pub enum Undefined {
     Clustered,
     #[error("the data exceed the size limit of this computation")]
     TooLarge,
+    #[error("no rater rated a unit twice")]
+    NoRepeats,
+    #[error("it needs values above zero")]
+    NeedsPositiveValues,
+    #[error("a unit's occasions differ in their cluster or frequency")]
+    SplitUnits,
 }
 
 impl Undefined {

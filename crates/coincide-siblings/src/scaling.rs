@@ -50,11 +50,13 @@ impl Scaling {
         Scaled { scores: scores.iter(), scaling: self }
     }
 
-    /// Returns the smallest distance between neighbouring values, scaled. A continuum has none.
     pub fn step(self, ratings: &Ratings) -> f64 {
-        let Some(scale) = ratings.discrete_scale() else { return 0.0 };
-        let steps = scale.numbers().array_windows().map(|&[a, b]| (self.scaled(b) - self.scaled(a)).abs());
-        steps.reduce(f64::min).unwrap_or(0.0)
+        smallest_step(ratings, |score| self.scaled(score))
+    }
+
+    /// Converts a score, or a difference of scores, back to its own units.
+    pub fn raw(self, scaled: f64) -> f64 {
+        scaled / self.factor
     }
 
     /// Converts a variance back to the scores' own units, if a float can hold it.
@@ -62,4 +64,11 @@ impl Scaling {
         let raw = variance / self.factor / self.factor;
         (raw.is_normal() || variance == 0.0).then_some(raw)
     }
+}
+
+/// Returns the smallest distance between neighbouring values, once they are converted. A continuum has none.
+pub(crate) fn smallest_step(ratings: &Ratings, convert: impl Fn(f64) -> f64) -> f64 {
+    let Some(scale) = ratings.discrete_scale() else { return 0.0 };
+    let steps = scale.numbers().array_windows().map(|&[a, b]| (convert(b) - convert(a)).abs());
+    steps.reduce(f64::min).unwrap_or(0.0)
 }

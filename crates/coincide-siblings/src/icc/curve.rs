@@ -3,60 +3,80 @@
 use coincide_inference::intervals::informative;
 use coincide_inference::{Bounds, Confidence, Interval, Undefined};
 
-use super::design_effect::DesignEffect;
 use super::form::{Definition, IccForm, Measure, Model};
 use super::mean_squares::MeanSquares;
-use super::mover::{self, RareEvents};
+use super::mover::{LimitedTable, MeanSquareLimits, RareEvents};
 use super::slopes;
+use super::variances::Share;
+use crate::design_effect::DesignEffect;
 use crate::rare_events;
 
 /// Below this, the denominator of the Spearman-Brown formula is rounding around zero.
 const NEGLIGIBLE: f64 = 1e-12;
 
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Curve {
     pub table: MeanSquares,
     /// The share of the residual that may be the raters'.
     pub share_of_slopes: f64,
+    /// Of the units' mean square over the residual's.
     pub effect: DesignEffect,
+    /// Of the units' mean square over that within cells.
+    pub effect_of_repeats: Option<DesignEffect>,
     /// The smallest step of the scale.
     pub step: f64,
-    pub form: IccForm,
-    pub bounds: Bounds,
 }
 
 impl Curve {
-    pub fn at(&self, confidence: Confidence) -> Result<Interval, Undefined> {
-        let design_effect = self.effect.of(&self.table, confidence);
-        let rare = RareEvents::of(
-            &self.table,
-            rare_events::unseen(confidence, design_effect, self.table.units.df + 1.0),
-            self.step,
-        );
-        // The raters are not resampled, and keep their degrees of freedom.
-        let with_design_effect = |mut table: MeanSquares| {
-            for mean_square in [&mut table.units, &mut table.residual] {
-                mean_square.df = (mean_square.df / design_effect).max(1.0);
-            }
-            table
+    pub fn of_form(
+        &self,
+        form: IccForm,
+        bounds: Bounds,
+        confidence: Confidence,
+    ) -> Result<Interval, Undefined> {
+        let table = &self.table;
+        let of_single = |model: Model| {
+            let single = IccForm { model, measure: Measure::Single };
+            self.limits(table.share(single), table.bounds(single).lowest, confidence)
         };
-        let table = with_design_effect(self.table);
-        let mut limits = mover::limits(&table, rare, self.form, confidence)?;
-        if self.share_of_slopes > 0.0 {
-            let moved = with_design_effect(slopes::moved_to_raters(self.table, self.share_of_slopes));
-            let with_slopes = mover::limits(&moved, rare, self.form, confidence)?;
-            limits.lower = limits.lower.min(with_slopes.lower);
-            limits.upper = limits.upper.max(with_slopes.upper);
-        }
+        let mut limits = of_single(form.model)?;
         // Where the raters' offsets can hardly be told from error, all of the disagreement may be either.
-        if self.form.model == Model::TwoWay(Definition::Consistency) && !table.is_residual_identified {
-            let of_agreement = mover::limits(&table, rare, IccForm::ICC2, confidence)?;
-            limits = Interval { lower: limits.lower.min(of_agreement.lower), upper: 1.0 };
+        if form.model == Model::TwoWay(Definition::Consistency) && !table.is_residual_identified {
+            limits = Interval { lower: limits.lower.min(of_single(IccForm::ICC2.model)?.lower), upper: 1.0 };
         }
         informative(limits.upper - limits.lower)?;
-        if self.form.measure == Measure::Average {
+        if form.measure == Measure::Average {
             limits = limits.map(|single| spearman_brown(single, table.scores_averaged));
         }
-        Ok(confidence.interval(limits.lower, limits.upper, self.bounds))
+        Ok(confidence.interval(limits.lower, limits.upper, bounds))
+    }
+
+    /// Returns both limits of a share that is at least `lowest`.
+    pub fn limits(&self, share: Share, lowest: f64, confidence: Confidence) -> Result<Interval, Undefined> {
+        let MeanSquares { units, residual, .. } = self.table;
+        let within_cells = self.table.within_cells();
+        let of_residual = self.effect.of_ratio(units, residual, confidence);
+        let of_repeats =
+            self.effect_of_repeats.map_or(1.0, |effect| effect.of_ratio(units, within_cells, confidence));
+        let of_units = of_residual.max(of_repeats);
+        let rare =
+            RareEvents::of(&self.table, rare_events::unseen(confidence, of_units, units.df + 1.0), self.step);
+
+        let limits_in = |table: MeanSquares| {
+            // The raters are not resampled, and keep their degrees of freedom.
+            let table = MeanSquares {
+                units: table.units.deflated(of_units),
+                residual: table.residual.deflated(of_residual),
+                ..table.with_within_cells(within_cells.deflated(of_repeats))
+            };
+            LimitedTable::new(table, MeanSquareLimits::allowing_for(rare, &table, confidence), confidence)
+                .limits(share, lowest)
+        };
+        let limits = limits_in(self.table)?;
+        if self.share_of_slopes == 0.0 {
+            return Ok(limits);
+        }
+        Ok(limits.spanning(limits_in(slopes::moved_to_raters(self.table, self.share_of_slopes))?))
     }
 }
 

@@ -2,24 +2,15 @@
 
 use coincide_inference::{Bounds, Test, Undefined};
 
-use super::form::{Definition, IccForm, Measure, Model};
+use super::form::{IccForm, Measure};
+use super::variances::{Share, Variances};
+use crate::mean_square::MeanSquare;
 
 /// A denominator below this share of its terms is rounding.
 const NEGLIGIBLE_SHARE: f64 = 1e-12;
 
-#[derive(Debug, Clone, Copy)]
-pub(super) struct MeanSquare {
-    pub value: f64,
-    pub df: f64,
-}
-
-impl MeanSquare {
-    pub fn times(self, factor: f64) -> Self {
-        Self { value: self.value * factor, ..self }
-    }
-}
-
-/// The table of an analysis of variance. The names in brackets are McGraw and Wong's (1996).
+/// The table of an analysis of variance. The names in brackets are McGraw and Wong's (1996). With
+/// repeats, it is the table of the cells' means, so each mean square is the usual one over m.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct MeanSquares {
     /// Between units (MS_R).
@@ -30,6 +21,7 @@ pub(super) struct MeanSquares {
     pub raters_raised_by: f64,
     /// The residual (MS_E), or in the one-way model everything within units (MS_W).
     pub residual: MeanSquare,
+    pub repeats: Option<Repeats>,
     /// The ratings of a unit.
     pub k: f64,
     /// The ratings of a rater.
@@ -40,12 +32,12 @@ pub(super) struct MeanSquares {
     pub is_residual_identified: bool,
 }
 
-/// The variance components.
+/// A rater's several scores of one unit.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Variances {
-    pub units: f64,
-    pub raters: f64,
-    pub residual: f64,
+pub(super) struct Repeats {
+    pub within_cells: MeanSquare,
+    /// The scores in a cell.
+    pub m: f64,
 }
 
 /// An intraclass correlation, before the division.
@@ -55,7 +47,7 @@ pub(super) struct Ratio {
     pub denominator: f64,
 }
 
-/// What one mean square adds to the numerator and the denominator, which are linear in the three.
+/// What one mean square adds to the numerator and the denominator, which are linear in them all.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Term {
     ratio: Ratio,
@@ -69,14 +61,45 @@ impl Term {
     }
 }
 
+/// The term of each mean square.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Terms {
+    pub units: Term,
+    pub raters: Term,
+    pub residual: Term,
+    pub within_cells: Term,
+}
+
+impl Terms {
+    pub fn all(self) -> [Term; 4] {
+        [self.units, self.raters, self.residual, self.within_cells]
+    }
+}
+
 impl MeanSquares {
-    /// Solves the expected mean squares: `k u + e` between units, `n r + e` between raters, and `e`.
+    /// Solves the expected mean squares: `k u + c` between units, `n r + c` between raters, and c. With repeats,
+    /// c is `i + e/m`, and that within cells is e.
     pub fn variances(&self) -> Variances {
+        let c = self.residual.value;
+        let (interaction, residual) = match self.repeats {
+            Some(Repeats { within_cells, m }) => (c - within_cells.value / m, within_cells.value),
+            None => (0.0, c),
+        };
         Variances {
-            units: (self.units.value - self.residual.value) / self.k,
-            raters: (self.raters.value - self.residual.value) / self.n,
-            residual: self.residual.value,
+            units: (self.units.value - c) / self.k,
+            raters: (self.raters.value - c) / self.n,
+            interaction,
+            residual,
         }
+    }
+
+    /// Returns the mean square within cells, which is zero without repeats.
+    pub fn within_cells(&self) -> MeanSquare {
+        self.repeats.map_or(MeanSquare { value: 0.0, df: 1.0 }, |repeats| repeats.within_cells)
+    }
+
+    pub fn with_within_cells(self, within_cells: MeanSquare) -> Self {
+        Self { repeats: self.repeats.map(|repeats| Repeats { within_cells, ..repeats }), ..self }
     }
 
     /// Fixed offsets make MS_C a non-central chi-squared, which varies less. Patnaik's (1949) approximation
@@ -92,22 +115,29 @@ impl MeanSquares {
         self
     }
 
-    fn ratio(&self, form: IccForm) -> Ratio {
-        let Variances { units, raters, residual } = self.variances();
-        let error = match form.model {
-            Model::TwoWay(Definition::Agreement) => raters + residual,
-            Model::TwoWay(Definition::Consistency) | Model::OneWay => residual,
-        };
+    pub fn share(&self, form: IccForm) -> Share {
         let scores = match form.measure {
             Measure::Single => 1.0,
             Measure::Average => self.scores_averaged,
         };
-        Ratio { numerator: units, denominator: units + error / scores }
+        Share::of_model(form.model, scores)
+    }
+
+    fn ratio(&self, share: Share) -> Ratio {
+        let variances = self.variances();
+        Ratio {
+            numerator: variances.weighted_by(share.numerator),
+            denominator: variances.weighted_by(share.denominator),
+        }
     }
 
     pub fn icc(&self, form: IccForm) -> Result<f64, Undefined> {
-        let Ratio { numerator, denominator } = self.ratio(form);
-        let terms = self.terms(form);
+        self.value_of(self.share(form))
+    }
+
+    pub fn value_of(&self, share: Share) -> Result<f64, Undefined> {
+        let Ratio { numerator, denominator } = self.ratio(share);
+        let terms = self.terms(share).all();
         let size: f64 =
             terms.iter().map(|term| term.ratio.numerator.abs() + term.ratio.denominator.abs()).sum();
         if size == 0.0 {
@@ -119,18 +149,23 @@ impl MeanSquares {
         }
     }
 
-    /// Returns the term of each mean square: the ratio with the other two at zero.
+    /// Returns the term of each mean square: the ratio with the others at zero.
     ///
     /// ICC(3,1) is `(MS_R - MS_E) / (MS_R + (k - 1) MS_E)`. So, but for a common factor, the term of MS_R
     /// is `MS_R` over `MS_R`, and that of MS_E is `-MS_E` over `(k - 1) MS_E`.
-    pub fn terms(&self, form: IccForm) -> [Term; 3] {
+    pub fn terms(&self, share: Share) -> Terms {
         let Self { units, raters, residual, .. } = *self;
+        let within_cells = self.within_cells();
         let none = self.zeroed();
-        [
-            Term { ratio: Self { units, ..none }.ratio(form), df: units.df },
-            Term { ratio: Self { raters, ..none }.ratio(form), df: raters.df },
-            Term { ratio: Self { residual, ..none }.ratio(form), df: residual.df },
-        ]
+        Terms {
+            units: Term { ratio: Self { units, ..none }.ratio(share), df: units.df },
+            raters: Term { ratio: Self { raters, ..none }.ratio(share), df: raters.df },
+            residual: Term { ratio: Self { residual, ..none }.ratio(share), df: residual.df },
+            within_cells: Term {
+                ratio: none.with_within_cells(within_cells).ratio(share),
+                df: within_cells.df,
+            },
+        }
     }
 
     fn zeroed(&self) -> Self {
@@ -138,16 +173,17 @@ impl MeanSquares {
             units: self.units.times(0.0),
             raters: self.raters.times(0.0),
             residual: self.residual.times(0.0),
-            ..*self
+            ..self.with_within_cells(self.within_cells().times(0.0))
         }
     }
 
     /// The delta method. Under normality the mean squares are independent, each with variance `2 MS² / df`.
     pub fn standard_error(&self, form: IccForm) -> Result<f64, Undefined> {
         let icc = self.icc(form)?;
+        let share = self.share(form);
         let variance: f64 =
-            self.terms(form).iter().map(|term| 2.0 * term.excess_over(icc).powi(2) / term.df).sum();
-        Ok(variance.sqrt() / self.ratio(form).denominator)
+            self.terms(share).all().iter().map(|term| 2.0 * term.excess_over(icc).powi(2) / term.df).sum();
+        Ok(variance.sqrt() / self.ratio(share).denominator)
     }
 
     /// Tests that the units do not differ: `F = MS_R / MS_E`.

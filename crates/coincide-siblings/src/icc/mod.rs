@@ -3,28 +3,34 @@
 //! Their formulas are in `mean_squares.rs`. The mean squares come from `anova` or `reml`.
 
 mod anova;
+#[cfg(feature = "reml")]
+mod components;
 mod curve;
-mod design_effect;
 mod f_limits;
 mod form;
 mod mean_squares;
 mod mover;
 #[cfg(feature = "reml")]
 mod reml;
+mod shared_effects;
 mod slopes;
+mod variances;
 
 use coincide_inference::{
     Bounds, Coefficient, Confidence, ConfidenceCurve, Interval, Method, Parts, RaterVariance, Sample,
     Sampling, SamplingUnits, Statistic, Test, Undefined, intervals,
 };
 
+use crate::design_effect::DesignEffect;
 pub use anova::Anova;
+#[cfg(feature = "reml")]
+pub use components::{Components, Source};
 use curve::Curve;
-use design_effect::DesignEffect;
 pub use form::{Definition, IccForm, Measure, Model};
 use mean_squares::MeanSquares;
 #[cfg(feature = "reml")]
 pub use reml::Reml;
+pub use variances::{MeanOf, Variances};
 
 /// An intraclass correlation, from [`Anova::icc`] or, for data with gaps, `Reml::icc`.
 ///
@@ -121,15 +127,11 @@ impl Icc {
         units: &SamplingUnits,
     ) -> Result<ConfidenceCurve, Undefined> {
         self.estimate()?;
-        let curve = Curve {
-            table,
-            share_of_slopes,
-            effect: self.design_effect(units)?,
-            step: self.step(),
-            form: self.form,
-            bounds: self.bounds(),
-        };
-        Ok(ConfidenceCurve::new(move |confidence| curve.at(confidence)))
+        let effect = self.design_effect(units)?;
+        let curve = Curve { table, share_of_slopes, effect, effect_of_repeats: None, step: self.step() };
+        let form = self.form;
+        let bounds = self.bounds();
+        Ok(ConfidenceCurve::new(move |confidence| curve.of_form(form, bounds, confidence)))
     }
 
     fn step(&self) -> f64 {
@@ -207,7 +209,7 @@ impl Statistic for Icc {
         match &self.estimator {
             Estimator::Anova(anova) => anova.units.sampling(),
             #[cfg(feature = "reml")]
-            Estimator::Reml(reml) => reml.scores.tallies.sampling(),
+            Estimator::Reml(reml) => reml.scores.sampling(),
         }
     }
 
@@ -275,7 +277,7 @@ impl Coefficient for Icc {
             return intervals::student(self, 0.0, confidence);
         }
         self.sampling().require_independent()?;
-        f_limits::interval(&self.mean_squares()?, self.form, confidence)
+        f_limits::of_form(&self.mean_squares()?, self.form, confidence)
     }
 
     fn independent_test(&self) -> Option<Test> {

@@ -1,16 +1,16 @@
 //! The method of variance estimates recovery (Zou and Donner 2008), for an intraclass correlation.
 //!
-//! A value ρ lies in the interval if `numerator - ρ × denominator` could be zero. That is a sum of three
-//! independent terms, one for each mean square. A limit of the sum lies as far from it as the root of the sum
-//! of the terms' squared distances to their limits on that side.
+//! A value ρ lies in the interval if `numerator - ρ × denominator` could be zero. That is a sum of independent
+//! terms, one for each mean square, and so has limits.
 //!
 //! A mean square's limits are chi-squared's, but the upper one reaches at least as far as the rare events that
 //! a sample can lack: guesses for the residual, and extreme units for the units. That is this project's addition.
 
-use coincide_inference::{Bounds, Confidence, Interval, Undefined, tails};
+use coincide_inference::{Confidence, Interval, Undefined};
 
-use super::form::{IccForm, Measure};
-use super::mean_squares::{MeanSquare, MeanSquares, Term};
+use super::mean_squares::{MeanSquares, Term};
+use super::variances::Share;
+use crate::mean_square::{Limited, MeanSquare, limits_of_sum};
 use crate::rare_events::extreme_squared_deviation;
 
 /// Enough to reach the last bit of a float.
@@ -25,6 +25,8 @@ pub(super) struct RareEvents {
     extreme_units: f64,
     /// MS_E, by scores that belong to other units.
     guesses: f64,
+    /// The mean square within cells, by the same.
+    guessed_repeats: f64,
 }
 
 impl RareEvents {
@@ -39,86 +41,88 @@ impl RareEvents {
         Self {
             extreme_units: events * table.k * extreme / table.units.df,
             guesses: events * miss * (k - 1.0) / k / table.residual.df,
+            guessed_repeats: table.repeats.map_or(0.0, |repeats| {
+                events * miss * (1.0 - 1.0 / repeats.m.max(2.0)) / repeats.within_cells.df
+            }),
         }
     }
 }
 
-/// One mean square's term, and what the term becomes at the mean square's limits.
-struct Limited {
-    term: Term,
-    at_lower: Term,
-    at_upper: Term,
+/// The limits of the mean squares that rest on the units.
+pub(super) struct MeanSquareLimits {
+    pub units: Interval,
+    pub residual: Interval,
+    pub within_cells: Interval,
 }
 
-fn limited_terms(
-    table: &MeanSquares,
-    rare: RareEvents,
-    form: IccForm,
-    confidence: Confidence,
-) -> [Limited; 3] {
-    let tail = confidence.tail();
-    let lower = |mean_square: MeanSquare| {
-        mean_square.times(mean_square.df / tails::chi_squared_critical(tail, mean_square.df))
-    };
-    let upper = |mean_square: MeanSquare, unseen: f64| {
-        let by_chi_squared =
-            mean_square.times(mean_square.df / tails::chi_squared_lower_critical(tail, mean_square.df));
-        let with_unseen = mean_square.value + unseen;
-        MeanSquare { value: by_chi_squared.value.max(with_unseen), ..mean_square }
-    };
-    let MeanSquares { units, raters, residual, .. } = *table;
-    let at_lower =
-        MeanSquares { units: lower(units), raters: lower(raters), residual: lower(residual), ..*table };
-    let observed_raters = MeanSquare { value: raters.value - table.raters_raised_by, ..raters };
-    let at_upper = MeanSquares {
-        units: upper(units, rare.extreme_units),
-        raters: upper(observed_raters, table.raters_raised_by),
-        residual: upper(residual, rare.guesses),
-        ..*table
-    };
-    let terms = table.terms(form);
-    let at_lower = at_lower.terms(form);
-    let at_upper = at_upper.terms(form);
-    std::array::from_fn(|index| Limited {
-        term: terms[index],
-        at_lower: at_lower[index],
-        at_upper: at_upper[index],
-    })
-}
-
-/// Returns the limits of `numerator - ρ × denominator`.
-fn limits_of_excess(terms: &[Limited], rho: f64) -> Interval {
-    let mut sum = 0.0;
-    let mut squares_below = 0.0;
-    let mut squares_above = 0.0;
-    for limited in terms {
-        let excess = limited.term.excess_over(rho);
-        let to_lower = limited.at_lower.excess_over(rho) - excess;
-        let to_upper = limited.at_upper.excess_over(rho) - excess;
-        sum += excess;
-        // A negative term is lowest where its mean square is highest.
-        squares_below += to_lower.min(to_upper).powi(2);
-        squares_above += to_lower.max(to_upper).powi(2);
+impl MeanSquareLimits {
+    pub fn allowing_for(rare: RareEvents, table: &MeanSquares, confidence: Confidence) -> Self {
+        let within_cells = table.repeats.map(|repeats| repeats.within_cells);
+        Self {
+            units: reaching(table.units, rare.extreme_units, confidence),
+            residual: reaching(table.residual, rare.guesses, confidence),
+            within_cells: within_cells
+                .map_or(NO_REPEATS, |own| reaching(own, rare.guessed_repeats, confidence)),
+        }
     }
-    Interval { lower: sum - squares_below.sqrt(), upper: sum + squares_above.sqrt() }
 }
 
-/// Returns both limits of the form for single scores, not yet clipped to a range.
-pub(super) fn limits(
-    table: &MeanSquares,
-    rare: RareEvents,
-    form: IccForm,
-    confidence: Confidence,
-) -> Result<Interval, Undefined> {
-    let single = IccForm { measure: Measure::Single, ..form };
-    let estimate = table.icc(single)?;
-    let terms = limited_terms(table, rare, single, confidence);
-    let Bounds { lowest, highest } = table.bounds(single);
-    let is_too_low = |rho: f64| limits_of_excess(&terms, rho).lower > 0.0;
-    let has_no_limit = lowest < FAR_BELOW && !is_too_low(FAR_BELOW);
-    let lower = if has_no_limit { lowest } else { boundary(estimate, lowest.max(FAR_BELOW), is_too_low) };
-    let upper = boundary(estimate, highest, |rho| limits_of_excess(&terms, rho).upper < 0.0);
-    Ok(Interval { lower, upper })
+pub(super) const NO_REPEATS: Interval = Interval { lower: 0.0, upper: 0.0 };
+
+/// Returns chi-squared's limits, with the upper one at least `unseen` above the value.
+fn reaching(mean_square: MeanSquare, unseen: f64, confidence: Confidence) -> Interval {
+    let limits = mean_square.limits(confidence);
+    Interval { upper: limits.upper.max(mean_square.value + unseen), ..limits }
+}
+
+/// A table, with all its mean squares at their lower limits, and at their upper.
+pub(super) struct LimitedTable {
+    table: MeanSquares,
+    at_lower: MeanSquares,
+    at_upper: MeanSquares,
+}
+
+impl LimitedTable {
+    pub fn new(table: MeanSquares, limits: MeanSquareLimits, confidence: Confidence) -> Self {
+        let mut raters = table.raters.limits(confidence);
+        if table.raters_raised_by > 0.0 {
+            let observed = table.raters.with_value(table.raters.value - table.raters_raised_by);
+            raters.upper = reaching(observed, table.raters_raised_by, confidence).upper;
+        }
+        let at = |side: fn(Interval) -> f64| MeanSquares {
+            units: table.units.with_value(side(limits.units)),
+            raters: table.raters.with_value(side(raters)),
+            residual: table.residual.with_value(side(limits.residual)),
+            ..table.with_within_cells(table.within_cells().with_value(side(limits.within_cells)))
+        };
+        Self { table, at_lower: at(|limits| limits.lower), at_upper: at(|limits| limits.upper) }
+    }
+
+    /// Returns the limits of `numerator - ρ × denominator`, as a function of ρ.
+    pub fn excess(&self, share: Share) -> impl Fn(f64) -> Interval {
+        let terms = self.table.terms(share).all();
+        let at_lower = self.at_lower.terms(share).all();
+        let at_upper = self.at_upper.terms(share).all();
+        move |rho| {
+            let limited = |((term, lower), upper): ((Term, Term), Term)| Limited {
+                value: term.excess_over(rho),
+                at_lower: lower.excess_over(rho),
+                at_upper: upper.excess_over(rho),
+            };
+            limits_of_sum(terms.into_iter().zip(at_lower).zip(at_upper).map(limited))
+        }
+    }
+
+    /// Returns both limits of a share, which is at least `lowest`.
+    pub fn limits(&self, share: Share, lowest: f64) -> Result<Interval, Undefined> {
+        let estimate = self.table.value_of(share)?;
+        let excess = self.excess(share);
+        let is_too_low = |rho: f64| excess(rho).lower > 0.0;
+        let has_no_limit = lowest < FAR_BELOW && !is_too_low(FAR_BELOW);
+        let lower = if has_no_limit { lowest } else { boundary(estimate, lowest.max(FAR_BELOW), is_too_low) };
+        let upper = boundary(estimate, 1.0, |rho| excess(rho).upper < 0.0);
+        Ok(Interval { lower, upper })
+    }
 }
 
 /// Finds where values start to be ruled out, on the way from the estimate to a bound.

@@ -10,7 +10,8 @@
 
 use coincide_inference::blocks::{self, Block};
 
-use super::mean_squares::{MeanSquare, MeanSquares};
+use super::mean_squares::MeanSquares;
+use crate::mean_square::MeanSquare;
 
 /// Such raters also bend the scale and shrink the units' variance, which a straight line does not show.
 /// The factor is a choice, and the coverage in `docs/coverage.md` is measured with it.

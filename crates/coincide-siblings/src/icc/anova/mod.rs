@@ -11,12 +11,13 @@ use coincide_inference::blocks::BLOCK;
 use coincide_inference::{Undefined, unit_count, weighted};
 use rayon::prelude::*;
 
-use super::design_effect::{SharedEffects, UnitSquares};
 use super::form::Model;
 use super::mean_squares::MeanSquares;
+use super::shared_effects::SharedEffects;
 use super::slopes::{Residual, Slopes};
 use crate::Unfit;
 use crate::complete::Complete;
+use crate::design_effect::UnitSquares;
 use crate::scaling::{Scaled, Scaling};
 use table::Table;
 

@@ -3,7 +3,8 @@
 use coincide_inference::{unit_count, weighted};
 
 use crate::icc::form::Model;
-use crate::icc::mean_squares::{MeanSquare, MeanSquares};
+use crate::icc::mean_squares::MeanSquares;
+use crate::mean_square::MeanSquare;
 
 /// Below this share of the total, a sum of squares is the rounding of one that should be zero, as when
 /// scores differ by exactly 0.1.
@@ -30,6 +31,7 @@ impl SumsOfSquares {
                 Model::OneWay => mean_square(self.raters + self.residual, n * (k - 1.0)),
                 Model::TwoWay(_) => mean_square(self.residual, (n - 1.0) * (k - 1.0)),
             },
+            repeats: None,
             k,
             n,
             scores_averaged: k,

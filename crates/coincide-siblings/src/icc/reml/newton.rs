@@ -1,6 +1,9 @@
-//! Minimising a smooth function of two parameters that is even in each.
+//! Minimising a smooth function of a few parameters that is even in each.
 
+use ndarray::{Array1, Array2, ArrayView1};
 use rayon::prelude::*;
+
+use super::eigen;
 
 /// The step of the finite differences.
 const PROBE: f64 = 5e-4;
@@ -9,7 +12,7 @@ const CONVERGED: f64 = 2e-4;
 /// A parameter this near to zero is there.
 const AS_GOOD_AS_ZERO: f64 = 1e-5;
 /// A parameter beyond this is on its way to infinity.
-const RUNAWAY: f64 = 30.0;
+const RUNAWAY: f64 = 40.0;
 /// A fit that converges needs about a tenth as many.
 const MOST_STEPS: usize = 100;
 /// A step is halved until it goes downhill, but only to about the size of the probe.
@@ -26,32 +29,12 @@ const CREST: f64 = 1e-4;
 const OFF_CREST: f64 = 0.1;
 
 /// A point, a step or a gradient.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Vector {
-    pub x: f64,
-    pub y: f64,
-}
-
-impl Vector {
-    fn length(self) -> f64 {
-        self.x.hypot(self.y)
-    }
-
-    fn map(self, function: impl Fn(f64) -> f64) -> Self {
-        Self { x: function(self.x), y: function(self.y) }
-    }
-
-    fn plus(self, step: Self) -> Self {
-        Self { x: self.x + step.x, y: self.y + step.y }
-    }
-}
+pub(super) type Vector = Array1<f64>;
 
 /// The first and second derivatives at a point.
 struct Derivatives {
     gradient: Vector,
-    xx: f64,
-    yy: f64,
-    xy: f64,
+    curvature: Array2<f64>,
 }
 
 struct Descent {
@@ -59,32 +42,37 @@ struct Descent {
     is_convex: bool,
 }
 
+fn length(vector: &Vector) -> f64 {
+    vector.dot(vector).sqrt()
+}
+
 /// Runs Newton's method with a line search, and returns `None` if it runs away or stalls.
 pub(super) fn minimise(
-    function: impl Fn(Vector) -> f64 + Sync,
+    function: impl Fn(&Vector) -> f64 + Sync,
     mut at: Vector,
     in_parallel: bool,
 ) -> Option<Vector> {
-    let mut value = function(at);
+    let mut value = function(&at);
     for _ in 0..MOST_STEPS {
-        let derivatives = Derivatives::of(|step| function(at.plus(step)) - value, in_parallel);
+        let derivatives = Derivatives::of(|step| function(&(&at + step)) - value, at.len(), in_parallel);
         let Descent { step, is_convex } = derivatives.descent();
-        let length = step.length();
-        if !length.is_finite() || at.x.max(at.y) > RUNAWAY {
+        let whole = length(&step);
+        if !whole.is_finite() || at.iter().any(|&parameter| parameter > RUNAWAY) {
             return None;
         }
-        let moved = |step: Vector| at.plus(step).map(f64::abs);
-        if length < CONVERGED && is_convex {
+        let moved = |share: f64| (&at + &step * share).abs();
+        if whole < CONVERGED && is_convex {
             return Some(
-                moved(step).map(|parameter| if parameter < AS_GOOD_AS_ZERO { 0.0 } else { parameter }),
+                moved(1.0).mapv(|parameter| if parameter < AS_GOOD_AS_ZERO { 0.0 } else { parameter }),
             );
         }
-        let at_most_one = step.map(|part| part / length.max(1.0));
-        let trials =
-            (0..MOST_HALVINGS).map(|halvings| moved(at_most_one.map(|part| part / f64::from(1 << halvings))));
-        let Some((next, lower)) = trials.map(|trial| (trial, function(trial))).find(|&(_, new)| new < value)
-        else {
-            return (length < NEAR_MINIMUM || derivatives.gradient.length() < FLAT_GRADIENT).then_some(at);
+        let trial = |halvings: u32| {
+            let point = moved(1.0 / whole.max(1.0) / f64::from(1 << halvings));
+            let value = function(&point);
+            (point, value)
+        };
+        let Some((next, lower)) = (0..MOST_HALVINGS).map(trial).find(|(_, new)| *new < value) else {
+            return (whole < NEAR_MINIMUM || length(&derivatives.gradient) < FLAT_GRADIENT).then_some(at);
         };
         at = next;
         value = lower;
@@ -94,39 +82,40 @@ pub(super) fn minimise(
 
 impl Derivatives {
     /// Takes finite differences of `rise`: how much the function grows with a step.
-    fn of(rise: impl Fn(Vector) -> f64 + Sync, in_parallel: bool) -> Self {
-        let steps = [(PROBE, 0.0), (-PROBE, 0.0), (0.0, PROBE), (0.0, -PROBE), (PROBE, PROBE)];
-        let probe = |(x, y)| rise(Vector { x, y });
-        let mut rises = [0.0; 5];
-        if in_parallel {
-            rises.par_iter_mut().zip(steps).for_each(|(rise, step)| *rise = probe(step));
+    fn of(rise: impl Fn(&Vector) -> f64 + Sync, size: usize, in_parallel: bool) -> Self {
+        let along = |axis: usize| Vector::from_shape_fn(size, |own| if own == axis { PROBE } else { 0.0 });
+        let pairs: Vec<(usize, usize)> = (0..size).flat_map(|i| (0..i).map(move |j| (i, j))).collect();
+        let mut steps: Vec<Vector> = (0..size).map(along).collect();
+        steps.extend((0..size).map(|axis| -along(axis)));
+        steps.extend(pairs.iter().map(|&(i, j)| along(i) + along(j)));
+        let rises: Vec<f64> = if in_parallel {
+            steps.par_iter().map(&rise).collect()
         } else {
-            rises = steps.map(probe);
+            steps.iter().map(rise).collect()
+        };
+
+        let forwards = ArrayView1::from(&rises[..size]);
+        let backwards = ArrayView1::from(&rises[size..2 * size]);
+        let mut curvature = Array2::from_diag(&((&forwards + &backwards) / PROBE.powi(2)));
+        for (&(i, j), along_both) in pairs.iter().zip(&rises[2 * size..]) {
+            curvature[[i, j]] = (along_both - forwards[i] - forwards[j]) / PROBE.powi(2);
+            curvature[[j, i]] = curvature[[i, j]];
         }
-        let [east, west, north, south, north_east] = rises;
-        Self {
-            gradient: Vector { x: (east - west) / (2.0 * PROBE), y: (north - south) / (2.0 * PROBE) },
-            xx: (east + west) / PROBE.powi(2),
-            yy: (north + south) / PROBE.powi(2),
-            xy: (north_east - east - north) / PROBE.powi(2),
-        }
+        Self { gradient: (&forwards - &backwards) / (2.0 * PROBE), curvature }
     }
 
-    /// Returns a Newton step that goes downhill along both principal axes of the curvature.
+    /// Returns a Newton step that goes downhill along each principal axis of the curvature.
     fn descent(&self) -> Descent {
-        let Self { gradient, xx, yy, xy } = *self;
-        let (sin, cos) = (0.5 * (2.0 * xy).atan2(xx - yy)).sin_cos();
-        let mut descent = Descent { step: Vector::default(), is_convex: true };
-        for axis in [Vector { x: cos, y: sin }, Vector { x: -sin, y: cos }] {
-            let Vector { x, y } = axis;
-            let slope = gradient.x * x + gradient.y * y;
-            let curvature = xx * x * x + 2.0 * xy * x * y + yy * y * y;
+        let mut descent = Descent { step: Vector::zeros(self.gradient.len()), is_convex: true };
+        for axis in eigen::vectors(self.curvature.clone()).columns() {
+            let slope = self.gradient.dot(&axis);
+            let curvature = self.curvature.dot(&axis).dot(&axis);
             let mut length = -slope / curvature.abs().max(LEAST_CURVATURE);
             if curvature < -CREST {
                 descent.is_convex = false;
                 length = length.abs().max(OFF_CREST).copysign(length);
             }
-            descent.step = descent.step.plus(axis.map(|part| length * part));
+            descent.step.scaled_add(length, &axis);
         }
         descent
     }

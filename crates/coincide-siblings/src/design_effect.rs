@@ -3,13 +3,11 @@
 //! Let b and w be a unit's shares of the units' and the residual's sums of squares. Without it, the log of
 //! their ratio moves by `J = ln(1 - c b) - ln(1 - c w)`, with `c = n / (n - 1)`. The design effect is the
 //! jackknife variance of J, over the `2/df + 2/df` of normal theory. A cluster's shares are its units' sums.
+//! For one mean square alone, J and the variance of normal theory have one term each.
 
 use coincide_inference::{Confidence, SamplingUnits, Undefined, blocks, tails, unit_count};
-use once_cell::race::OnceBox;
 
-use super::form::Model;
-use super::mean_squares::MeanSquares;
-use super::slopes::Slopes;
+use crate::mean_square::MeanSquare;
 
 /// One unit or cluster can hold a whole sum of squares. It counts as leaving this share.
 const LEAST_LEFT: f64 = 0.001;
@@ -18,7 +16,8 @@ const FEWEST_DF: f64 = 4.0;
 
 /// What one unit adds to the sums of squares, for each pattern.
 #[derive(Debug)]
-pub(super) struct UnitSquares {
+pub(crate) struct UnitSquares {
+    /// Empty where one mean square stands alone.
     pub between: Vec<f64>,
     pub within: Vec<f64>,
     /// What it adds to the residual's degrees of freedom, unless all units add the same.
@@ -45,34 +44,8 @@ impl Shares {
     }
 }
 
-/// What the forms of one model share: the design effects of independent units, and the raters' slopes.
-#[derive(Debug, Default)]
-pub(super) struct SharedEffects {
-    one_way: OnceBox<Result<DesignEffect, Undefined>>,
-    two_way: OnceBox<Result<DesignEffect, Undefined>>,
-    share_of_slopes: OnceBox<Result<f64, Undefined>>,
-}
-
-impl SharedEffects {
-    pub fn get(
-        &self,
-        model: Model,
-        compute: impl FnOnce() -> Result<DesignEffect, Undefined>,
-    ) -> Result<DesignEffect, Undefined> {
-        let cell = if model == Model::OneWay { &self.one_way } else { &self.two_way };
-        *cell.get_or_init(|| Box::new(compute()))
-    }
-
-    pub fn share_of_slopes(
-        &self,
-        slopes: impl FnOnce() -> Result<Slopes, Undefined>,
-    ) -> Result<f64, Undefined> {
-        *self.share_of_slopes.get_or_init(|| Box::new(slopes().map(|slopes| slopes.share())))
-    }
-}
-
 #[derive(Debug, Clone, Copy)]
-pub(super) struct DesignEffect {
+pub(crate) struct DesignEffect {
     /// The jackknife variance of J.
     variance: f64,
     units: f64,
@@ -86,7 +59,7 @@ impl DesignEffect {
             let [total] = blocks::totals(frequencies, |pattern| [of_patterns[pattern]]);
             total
         };
-        let between = total(&squares.between);
+        let between = if squares.between.is_empty() { 0.0 } else { total(&squares.between) };
         let within = total(&squares.within);
         let within_df = squares.within_df.as_deref().map(|of_patterns| (of_patterns, total(of_patterns)));
         let shares = |pattern: usize| {
@@ -125,11 +98,20 @@ impl DesignEffect {
         Ok(Self { variance, units: n, clusters: Some(count) })
     }
 
-    /// Returns the design effect, which is at least 1.
-    pub fn of(self, table: &MeanSquares, confidence: Confidence) -> f64 {
-        let ratio = self.variance / (2.0 / table.units.df + 2.0 / table.residual.df);
+    /// Returns the design effect of the units' mean square over another. It is at least 1.
+    pub fn of_ratio(self, units: MeanSquare, error: MeanSquare, confidence: Confidence) -> f64 {
+        self.against(2.0 / units.df + 2.0 / error.df, units.df, confidence)
+    }
+
+    /// Returns that of one mean square alone.
+    pub fn of_one(self, mean_square: MeanSquare, confidence: Confidence) -> f64 {
+        self.against(2.0 / mean_square.df, mean_square.df, confidence)
+    }
+
+    fn against(self, normal_variance: f64, df: f64, confidence: Confidence) -> f64 {
+        let ratio = self.variance / normal_variance;
         let effect = match self.clusters {
-            None => ratio.min(table.units.df / FEWEST_DF),
+            None => ratio.min(df / FEWEST_DF),
             // A variance from a few clusters is itself unsure.
             Some(clusters) => {
                 let student = |count: f64| tails::t_critical(confidence.tail(), count - 1.0);
