@@ -6,7 +6,7 @@ use crate::cells::Cells;
 use crate::mean_square::{Limited, MeanSquare, limits_of_sum};
 use crate::measured::{Limits, Measured, Z_95};
 use crate::repeatability::Repeatability;
-use crate::variance_limits::VarianceLimits;
+use crate::variance_limits::{HARD_UNIT, Luck, Uncertain, VarianceLimits};
 
 /// The mean difference between two raters, and the range that holds 95% of the differences between single scores.
 ///
@@ -186,14 +186,15 @@ impl BlandAltman {
 
     fn limits_of_variance(&self, limits: Limits) -> Result<Interval, Undefined> {
         let mut terms = Vec::new();
+        // The same hard units raise every part.
+        let mut together = Luck::default();
         for &Part { weight, mean_square, limits: own } in &self.parts {
-            let Interval { lower, upper } = own.of(mean_square, limits)?;
-            terms.push(Limited {
-                value: weight * mean_square.value,
-                at_lower: weight * lower,
-                at_upper: weight * upper,
-            });
+            let Uncertain { limits, luck } = own.of(mean_square, HARD_UNIT, limits)?;
+            let value = weight * mean_square.value;
+            terms.push(Limited { value, at_lower: weight * limits.lower, at_upper: weight * limits.upper });
+            together.unseen += weight * luck.unseen;
+            together.surplus += weight * luck.surplus;
         }
-        Ok(limits_of_sum(terms).map(|limit| limit.max(0.0)))
+        Ok(together.widen(self.variance(), limits_of_sum(terms)).map(|limit| limit.max(0.0)))
     }
 }

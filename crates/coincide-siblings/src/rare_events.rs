@@ -2,8 +2,8 @@
 
 use coincide_inference::Confidence;
 
-/// An extreme unit lies this many standard deviations from the mean.
-const DEVIATIONS: f64 = 3.5;
+/// An extreme unit lies 3.5 standard deviations from the mean, and so adds this many variances.
+pub(crate) const EXTREME_UNIT: f64 = 3.5 * 3.5;
 /// Heavy tails add events only up to this share of the units. More would not be rare, and the sample would show them.
 const RARE_SHARE: f64 = 0.25;
 
@@ -17,5 +17,5 @@ pub(crate) fn unseen(confidence: Confidence, design_effect: f64, n: f64) -> f64 
 
 /// Returns an extreme unit's squared deviation, in variances. No one of n units can have more than n - 1.
 pub(crate) fn extreme_squared_deviation(n: f64) -> f64 {
-    DEVIATIONS.powi(2).min(n - 1.0)
+    EXTREME_UNIT.min(n - 1.0)
 }

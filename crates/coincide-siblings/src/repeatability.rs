@@ -5,7 +5,7 @@ use coincide_inference::{Bounds, Interval, SampleMean, Undefined};
 use crate::cells::Cells;
 use crate::mean_square::MeanSquare;
 use crate::measured::{Limits, Measured};
-use crate::variance_limits::VarianceLimits;
+use crate::variance_limits::{HARD_UNIT, Uncertain, VarianceLimits};
 
 /// One rater's standard deviation s within subjects, and their coefficient of variation.
 ///
@@ -130,6 +130,7 @@ impl Repeatability {
     }
 
     fn limits_of_deviation(&self, limits: Limits) -> Result<Interval, Undefined> {
-        Ok(self.variance_limits.of(self.variance, limits)?.map(f64::sqrt))
+        let Uncertain { limits, luck } = self.variance_limits.of(self.variance, HARD_UNIT, limits)?;
+        Ok(luck.widen(self.variance.value, limits).map(|variance| variance.max(0.0).sqrt()))
     }
 }

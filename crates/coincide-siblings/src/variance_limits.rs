@@ -1,8 +1,8 @@
 //! The limits of one variance in the scores' own units.
 //!
 //! Chi-squared's assume normal errors, and fail at any sample size without them. The default divides the degrees
-//! of freedom by the variance's own design effect. A small sample may also lack the units that are hard to
-//! measure, so the upper limit allows for those too. Both are this project's additions.
+//! of freedom by the variance's own design effect D. It also allows for a sample that holds too few, or too many,
+//! of the units that are hard to measure. Both are this project's additions.
 
 use coincide_inference::{Interval, SamplingUnits, Undefined};
 
@@ -11,9 +11,34 @@ use crate::mean_square::MeanSquare;
 use crate::measured::Limits;
 use crate::rare_events;
 
-/// A hard unit adds this many times an ordinary one's squared errors. The number is a choice, and the coverage
-/// in `docs/coverage.md` is measured with it.
-const HARD_UNIT: f64 = 7.0;
+/// A hard unit has nine times the variance of error, and so adds this many times an ordinary one's.
+pub(crate) const HARD_UNIT: f64 = 8.0;
+
+/// A mean square's limits, and how far the luck of the sample could have moved it besides.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Uncertain {
+    pub limits: Interval,
+    pub luck: Luck,
+}
+
+/// What one kind of odd unit could change.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Luck {
+    /// What is missing if the sample lacks them.
+    pub unseen: f64,
+    /// What is too much if it holds more than its share.
+    pub surplus: f64,
+}
+
+impl Luck {
+    /// Widens the limits of a value, as a further term whose distances combine in squares. The luck is negative
+    /// where such units lower the value.
+    pub fn widen(self, value: f64, Interval { lower, upper }: Interval) -> Interval {
+        let down = self.surplus.max(-self.unseen).max(0.0);
+        let up = self.unseen.max(-self.surplus).max(0.0);
+        Interval { lower: value - down.hypot(value - lower), upper: value + up.hypot(upper - value) }
+    }
+}
 
 /// What the units say about the uncertainty of a mean square.
 #[derive(Debug, Clone, Copy)]
@@ -43,24 +68,25 @@ impl VarianceLimits {
         Self { effect, is_clustered: matches!(sampled, SamplingUnits::Clusters(_)), units, step }
     }
 
-    pub fn of(&self, mean_square: MeanSquare, limits: Limits) -> Result<Interval, Undefined> {
+    /// An unseen unit adds `size` times as much to the squares as an ordinary one.
+    pub fn of(&self, mean_square: MeanSquare, size: f64, limits: Limits) -> Result<Uncertain, Undefined> {
         let confidence = limits.confidence();
-        if limits.is_classic() {
-            return if self.is_clustered {
-                Err(Undefined::Clustered)
-            } else {
-                Ok(mean_square.limits(confidence))
-            };
-        }
-        if self.units < 2.0 {
+        if limits.is_classic() && self.is_clustered {
+            return Err(Undefined::Clustered);
+        } else if limits.is_classic() {
+            return Ok(Uncertain { limits: mean_square.limits(confidence), luck: Luck::default() });
+        } else if self.units < 2.0 {
             return Err(Undefined::TooFewUnits);
         }
         let design_effect = self.effect?.of_one(mean_square, confidence);
-        let Interval { lower, upper } = mean_square.deflated(design_effect).limits(confidence);
-        // However little the sample varies, two scores of a hard unit may differ by a step.
-        let of_hard_unit =
-            (HARD_UNIT * mean_square.value / self.units).max(self.step.powi(2) / 2.0 / mean_square.df);
-        let unseen = rare_events::unseen(confidence, design_effect, self.units) * of_hard_unit;
-        Ok(Interval { lower, upper: mean_square.value + unseen.hypot(upper - mean_square.value) })
+        // However little the sample varies, two scores of such a unit may differ by a step.
+        let by_one = (size * mean_square.value / self.units).max(self.step.powi(2) / 2.0 / mean_square.df);
+        let limits = mean_square.deflated(design_effect).limits(confidence);
+        // The odd units cause the share 1 - 1/D of the variance, and that share is common to all mean squares of
+        // error. Half of it, added before squaring, gives two equal terms their covariance.
+        let surplus =
+            (mean_square.value - limits.lower).max(0.0) * ((1.0 - 1.0 / design_effect) / 2.0).sqrt();
+        let unseen = rare_events::unseen(confidence, design_effect, self.units) * by_one;
+        Ok(Uncertain { limits, luck: Luck { unseen, surplus } })
     }
 }

@@ -270,8 +270,10 @@ impl Grid {
             readings
                 .push((place(side, Field::Rater, Field::Variable), "a column for each variable and rater"));
         }
-        // A rater's repeats agree with each other.
-        for &side in rater_sides.iter().filter(|&&side| agreement(side) > WEAK || agreement(side).is_nan()) {
+        // A rater's repeats agree with each other, and more than raters do: the reverse of variables.
+        for &side in
+            rater_sides.iter().rev().filter(|&&side| agreement(side) > WEAK || agreement(side).is_nan())
+        {
             readings
                 .push((place(side, Field::Rater, Field::Occasion), "a column for each rater and occasion"));
         }

@@ -46,6 +46,35 @@ fn names_give_variables_raters_units_and_occasions() {
 }
 
 #[test]
+fn one_raters_repeats_need_no_column_of_raters() {
+    let wanted = "p / t1 1 10; p / t2 1 11; q / t1 1 20; q / t2 1 22";
+    gives("id,t1,t2\np,10,11\nq,20,22\n", "names = '{occasion}'", &format!("rating: {wanted}"));
+    let long = "id,visit,score\np,t1,10\np,t2,11\nq,t1,20\nq,t2,22\n";
+    gives(long, "occasion-col = 'visit'", &format!("score: {wanted}"));
+    gives(long, "occasion-col = 'visit'; value-col = ['score']", &format!("score: {wanted}"));
+}
+
+#[test]
+fn repeats_without_a_column_are_numbered_in_order() {
+    let text = "id,rater,score\np,a,1\np,b,2\np,a,3\nq,a,4\nq,b,5\nq,b,6\n";
+    assert!(matches!(doubt(text, ""), Doubt::Repeat { .. }));
+    gives(
+        text,
+        "occasion-col = ''",
+        "score: p / 1 a 1; p / 1 b 2; p / 2 a 3; q / 1 a 4; q / 1 b 5; q / 2 b 6",
+    );
+}
+
+#[test]
+fn long_data_keep_the_order_of_the_named_raters() {
+    let text = "id,rater,score\np,a,1\np,b,2\np,c,2\nq,a,4\nq,b,5\nq,c,5\n";
+    let ratings = read(text, "raters = ['c', 'a']").unwrap().into_ratings().unwrap();
+    assert_eq!(Vec::from_iter(ratings.rater_names().unwrap().iter()), ["c", "a"]);
+    assert_eq!(Vec::from_iter(cells(&ratings)), ["p a 1", "p c 2", "q a 4", "q c 5"]);
+    assert_eq!(ratings.raters_of(0), [0, 1]);
+}
+
+#[test]
 fn a_units_occasions_form_one_cluster_in_every_layout() {
     let layouts = [
         ("id,X1,X2,Y1,Y2\np,1,2,3,4\nq,5,6,7,8\n", "names = '{rater}{occasion}'"),

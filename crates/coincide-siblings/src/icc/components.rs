@@ -12,7 +12,8 @@ use crate::cells::{Cell, Cells};
 use crate::design_effect::{DesignEffect, UnitSquares};
 use crate::mean_square::MeanSquare;
 use crate::measured::{Limits, Measured};
-use crate::variance_limits::VarianceLimits;
+use crate::rare_events::EXTREME_UNIT;
+use crate::variance_limits::{HARD_UNIT, Luck, Uncertain, VarianceLimits};
 
 /// A source of variance in a score.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -253,16 +254,7 @@ impl Components {
 
     /// Returns a weighted sum of the variances, on the working scale.
     fn sum(&self, weights: Variances, limits: Limits) -> Measured {
-        let share = Share { numerator: weights, denominator: Variances::ZERO };
-        let limits_in = |table: MeanSquares| {
-            let within_cells = self.of_repeats.map(|own| own.of(table.within_cells(), limits));
-            let of_each = MeanSquareLimits {
-                units: self.of_units.of(table.units, limits)?,
-                residual: self.of_residual.of(table.residual, limits)?,
-                within_cells: within_cells.unwrap_or(Ok(NO_REPEATS))?,
-            };
-            Ok(LimitedTable::new(table, of_each, limits.confidence()).excess(share)(0.0))
-        };
+        let limits_in = |table: MeanSquares| self.limits_of_sum(table, weights, limits);
         let interval = || {
             let mut both = limits_in(self.table)?;
             // Moving the raters' slopes leaves a sum as it is if it weighs the raters like their interaction.
@@ -279,6 +271,43 @@ impl Components {
             interval: interval(),
             method: if is_one_mean_square { limits.chi_squared_method() } else { Method::Mover },
         }
+    }
+
+    fn limits_of_sum(
+        &self,
+        table: MeanSquares,
+        weights: Variances,
+        limits: Limits,
+    ) -> Result<Interval, Undefined> {
+        let units = self.of_units.of(table.units, EXTREME_UNIT, limits)?;
+        let residual = self.of_residual.of(table.residual, HARD_UNIT, limits)?;
+        let within_cells = match self.of_repeats {
+            Some(own) => own.of(table.within_cells(), HARD_UNIT, limits)?,
+            None => Uncertain { limits: NO_REPEATS, luck: Luck::default() },
+        };
+        let of_each = MeanSquareLimits {
+            units: units.limits,
+            residual: residual.limits,
+            within_cells: within_cells.limits,
+        };
+        let share = Share { numerator: weights, denominator: Variances::ZERO };
+        let recovered = LimitedTable::new(table, of_each, limits.confidence()).excess(share)(0.0);
+
+        let sum_in = |table: MeanSquares| table.variances().weighted_by(weights);
+        let none = table.zeroed();
+        let of_units = |change: f64| sum_in(MeanSquares { units: table.units.with_value(change), ..none });
+        let of_errors = |in_residual: f64, in_cells: f64| {
+            let with_cells = none.with_within_cells(table.within_cells().with_value(in_cells));
+            sum_in(MeanSquares { residual: table.residual.with_value(in_residual), ..with_cells })
+        };
+        let extreme_units =
+            Luck { unseen: of_units(units.luck.unseen), surplus: of_units(units.luck.surplus) };
+        // The same hard units raise both mean squares of error.
+        let hard_units = Luck {
+            unseen: of_errors(residual.luck.unseen, within_cells.luck.unseen),
+            surplus: of_errors(residual.luck.surplus, within_cells.luck.surplus),
+        };
+        Ok(hard_units.widen(sum_in(table), extreme_units.widen(sum_in(table), recovered)))
     }
 
     fn root(&self, variance: Measured) -> Measured {

@@ -168,7 +168,7 @@ impl MeanSquares {
         }
     }
 
-    fn zeroed(&self) -> Self {
+    pub fn zeroed(&self) -> Self {
         Self {
             units: self.units.times(0.0),
             raters: self.raters.times(0.0),

@@ -7,6 +7,7 @@ mod icc_intervals;
 mod intervals;
 mod invariants;
 mod published;
+mod repeats;
 mod sibling;
 
 use coincide_siblings::*;
