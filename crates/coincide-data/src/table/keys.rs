@@ -94,12 +94,15 @@ impl Table {
 
     /// Does as [`Table::keys`] for some rows, whose positions in `rows` stand for them.
     pub(crate) fn keys_among(&self, columns: &[usize], rows: &[u32]) -> Keys {
-        let ids_in = |&column: &usize| {
+        let ids_in = |column: usize| {
             let cells = self.columns[column].ids().cells();
-            rows.iter().map(|&row| cells[row as usize]).collect::<Vec<u32>>()
+            rows.iter().map(move |&row| cells[row as usize])
         };
-        let all_alike = Keys::of(rows.iter().map(|_| 0), 1);
-        columns.iter().map(ids_in).fold(all_alike, |keys, ids| keys.with(&ids))
+        let Some((&first, others)) = columns.split_first() else {
+            return Keys::of(0..rows.len() as u32, rows.len());
+        };
+        let keys = Keys::of(ids_in(first), self.columns[first].ids().token_count());
+        others.iter().fold(keys, |keys, &column| keys.with(&Vec::from_iter(ids_in(column))))
     }
 
     /// Names the given rows by their ids in `columns`, or else by their numbers.

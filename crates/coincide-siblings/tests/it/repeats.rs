@@ -167,7 +167,12 @@ fn balanced_components_follow_from_the_mean_squares() {
 #[test]
 fn the_classic_limits_are_eliasziws_even_where_a_component_would_be_negative() {
     use coincide_inference::tails::f_critical;
-    let scores = balanced(12, 3, 3, [10.0, 0.0, 0.0, 2.0]);
+    let mut scores = balanced(12, 3, 3, [10.0, 0.0, 3.0, 2.0]);
+    let means =
+        [0, 1, 2].map(|rater| mean(scores.iter().filter(|own| own.rater == rater).map(|own| own.value)));
+    for score in &mut scores {
+        score.value -= 0.9 * means[score.rater];
+    }
     assert!(variances(&scores).iter().any(|&variance| variance < 1e-9));
     let (n, k, m) = (12.0, 3.0, 3.0);
     let [u, r, i, e] = mean_squares(&scores, [n, k, m]);
@@ -204,7 +209,7 @@ fn the_classic_limits_are_eliasziws_even_where_a_component_would_be_negative() {
 
 #[test]
 fn without_repeats_or_pairs_the_correlations_and_their_limits_are_the_usual_ones() {
-    let scores = balanced(15, 3, 1, [10.0, 4.0, 0.0, 3.0]);
+    let scores = balanced(15, 3, 1, [30.0, 20.0, 0.0, 3.0]);
     let rows: Vec<Vec<f64>> =
         scores.chunks(3).map(|unit| unit.iter().map(|score| score.value).collect()).collect();
     let anova = Anova::new(&Ratings::from_rows(rows).unwrap()).unwrap();

@@ -19,8 +19,8 @@ const MOST_STEPS: usize = 100;
 const MOST_HALVINGS: u32 = 12;
 /// Where rounding hides any further gain, a point is accepted if its step is shorter than this.
 const NEAR_MINIMUM: f64 = 0.01;
-/// So is one with a smaller gradient than this, which lies on a flat ridge.
-const FLAT_GRADIENT: f64 = 1e-4;
+/// So is one on a flat ridge, where the slope promises less than this from the step. No test could tell such a gain.
+const NEGLIGIBLE_GAIN: f64 = 1e-3;
 /// The least curvature that a slope is divided by.
 const LEAST_CURVATURE: f64 = 1e-6;
 /// A curvature below minus this is a crest, and not rounding.
@@ -42,10 +42,6 @@ struct Descent {
     is_convex: bool,
 }
 
-fn length(vector: &Vector) -> f64 {
-    vector.dot(vector).sqrt()
-}
-
 /// Runs Newton's method with a line search, and returns `None` if it runs away or stalls.
 pub(super) fn minimise(
     function: impl Fn(&Vector) -> f64 + Sync,
@@ -56,7 +52,7 @@ pub(super) fn minimise(
     for _ in 0..MOST_STEPS {
         let derivatives = Derivatives::of(|step| function(&(&at + step)) - value, at.len(), in_parallel);
         let Descent { step, is_convex } = derivatives.descent();
-        let whole = length(&step);
+        let whole = step.dot(&step).sqrt();
         if !whole.is_finite() || at.iter().any(|&parameter| parameter > RUNAWAY) {
             return None;
         }
@@ -72,7 +68,8 @@ pub(super) fn minimise(
             (point, value)
         };
         let Some((next, lower)) = (0..MOST_HALVINGS).map(trial).find(|(_, new)| *new < value) else {
-            return (whole < NEAR_MINIMUM || length(&derivatives.gradient) < FLAT_GRADIENT).then_some(at);
+            let gain = -derivatives.gradient.dot(&step) / whole.max(1.0);
+            return (whole < NEAR_MINIMUM || gain < NEGLIGIBLE_GAIN).then_some(at);
         };
         at = next;
         value = lower;
