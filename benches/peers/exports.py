@@ -39,6 +39,17 @@ def long(kind: str, rng: np.random.Generator) -> pl.DataFrame:
     return frame.with_columns(rater=pl.format("worker_{}", "rater"), rating=pl.format("topic {}", "rating"))
 
 
+def repeats(kind: str, rng: np.random.Generator) -> pl.DataFrame:
+    """Five raters score 100,000 units three times each. With gaps, a tenth of the rows are lost."""
+    shape = (100_000, len(RATERS), 3)
+    effects = [(10.0, (shape[0], 1, 1)), (2.0, (shape[1], 1)), (3.0, (*shape[:2], 1)), (2.5, shape)]
+    scores = np.full(shape, 50.0) + sum(size * rng.normal(size=axes) for size, axes in effects)
+    unit, rater, occasion = np.indices(shape).reshape(3, -1)
+    frame = pl.DataFrame({"unit": unit, "rater": np.array(RATERS)[rater], "occasion": occasion + 1})
+    frame = frame.with_columns(rating=scores.round(2).ravel())
+    return frame.filter(rng.random(len(frame)) >= 0.1) if kind == "gaps" else frame
+
+
 def label_sets(units: int, rng: np.random.Generator) -> pl.DataFrame:
     """Each of three raters keeps most of a unit's labels, about 4 of 200, and may add another."""
 
@@ -68,6 +79,8 @@ def main(file: str) -> None:
     rng = np.random.default_rng(1)
     if values == "sets":
         frame = label_sets(int(kind), rng)
+    elif values == "repeats":
+        frame = repeats(kind, rng)
     elif values == "labels":
         frame = long(kind, rng).sample(fraction=1, shuffle=True, seed=1)
     elif values == "ordered":

@@ -8,8 +8,14 @@ if (arguments[1] == "kendall") {
   job <- function() KendallW(ratings, correct = TRUE)
 } else {
   suppressMessages(library(lme4))
+  model <- rating ~ 1 + (1 | unit) + (1 | rater)
+  if (arguments[1] == "components") {
+    # A column of its own spares lme4 the table of every unit by every rater.
+    data$cell <- factor(paste(data$unit, data$rater))
+    model <- update(model, . ~ . + (1 | cell))
+  }
   job <- function() {
-    fit <- lmer(rating ~ 1 + (1 | unit) + (1 | rater), data, control = lmerControl(calc.derivs = FALSE))
+    fit <- lmer(model, data, control = lmerControl(calc.derivs = FALSE))
     variances <- as.data.frame(VarCorr(fit))
     variances$vcov[variances$grp == "unit"] / sum(variances$vcov)
   }

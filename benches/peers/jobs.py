@@ -105,6 +105,19 @@ def of_frame(library: str, file: str) -> Job:
     return lambda: coincide.alpha(data).estimate
 
 
+def mean_squares(file: str) -> float:
+    """The inter-rater ICC of a balanced design with repeats."""
+    score = pl.col("rating")
+    cells = pl.scan_csv(file).group_by("unit", "rater").agg(score.mean(), within=score.var(), m=pl.len()).collect()
+    units, raters = (cells.group_by(key).agg(score.mean())["rating"].to_numpy() for key in ("unit", "rater"))
+    n, k, m = len(units), len(raters), cells["m"][0]
+    squares = cells["rating"].to_numpy().var() - units.var() - raters.var()
+    error = n * k * squares / ((n - 1) * (k - 1))
+    u = units.var(ddof=1) - error / k
+    r = raters.var(ddof=1) - error / n
+    return float(u / (u + r + error + (1 - 1 / m) * cells["within"].to_numpy().mean()))
+
+
 def prepare(name: str, file: str) -> Job:
     match name.split():
         case ["read"]:
@@ -115,6 +128,12 @@ def prepare(name: str, file: str) -> Job:
             return lambda: grouped_alpha(pl.scan_csv(file))
         case ["duckdb"]:
             return lambda: duckdb_alpha(file)
+        case ["mean", "squares"]:
+            return lambda: mean_squares(file)
+        case ["measure"]:
+            import coincide
+
+            return lambda: coincide.measure(file, occasion_col="occasion").row("icc-inter").estimate
         case ["frame", library]:
             return of_frame(library, file)
     ratings = array(file)

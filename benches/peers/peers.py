@@ -113,6 +113,20 @@ def arrays(ours: str, in_python: str, rival: str, names: dict[str, str]) -> Iter
         yield Trial(f"{shape}, Python", python(f"coincide {in_python}", file), [python(rival, file)])
 
 
+def repeated_scores() -> Iterator[Row]:
+    """Compare the fit alone with lme4's, and all of `measure` from a file with the mean squares of a balanced one."""
+    named = {kind: exported(f"repeats-{kind}-polars.csv") for kind in ("complete", "gaps")}
+    fits = [Trial(kind, library("components", file), [r("components", file)]) for kind, file in named.items()]
+    yield Row("Variance components, 100,000 × 5 × 3", "lme4", fits, 1e-3)
+    file = named["complete"]
+    rival = [python("mean squares", file)]
+    trials = [
+        Trial("command", process(f"measure {file} --occasion-col occasion"), rival),
+        Trial("Python", python("measure", file), rival),
+    ]
+    yield Row("All of `measure` on that file", "polars: only the mean squares", trials, 1e-5)
+
+
 def rows() -> Iterator[Row]:
     def graded(units: int, raters: int) -> str:
         return simulated(f"graded-{units}-{raters}.csv", f"--kind ordinal --units {units} --raters {raters}")
@@ -152,6 +166,7 @@ def rows() -> Iterator[Row]:
     yield single("Six ICCs, 200,000 × 5", "pingouin", library("icc", scores), python("icc", scores))
     yield Row("Six ICCs", "one numpy `var()`", list(arrays("icc", "iccs", "var", {"6 digits": scores})), None)
     yield single("REML, 20,000 units, 500 raters", "lme4", library("reml", crowd), r("reml", crowd), 1e-4)
+    yield from repeated_scores()
     ours, theirs = library("ratio", amounts), python("blocked", amounts)
     yield single("Ratio alpha, 10,000 × 5 continuous", "a blocked sum in numpy", ours, theirs)
     for units, size in ((1_000_000, "1M"), (50, "50")):

@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use coincide::bootstrap::Bootstrap;
 use coincide::ndarray::Array2;
-use coincide::siblings::{Anova, IccForm, Kappa, KendallW, Reml, Ties, Weights};
-use coincide::{Alpha, Coefficient, Confidence, Dataset, Metric, Ratings, Statistic};
+use coincide::siblings::{
+    Anova, Cells, Components, IccForm, Kappa, KendallW, Limits, MeanOf, Reml, Ties, Weights,
+};
+use coincide::{Alpha, Coefficient, Confidence, Dataset, Metric, Ratings, ReadOptions, Source, Statistic};
 
 fn dense(ratings: &Ratings) -> Array2<f64> {
     let mut array = Array2::from_elem((ratings.unit_count(), ratings.rater_count()), f64::NAN);
@@ -35,8 +37,11 @@ fn main() -> Result<()> {
     let (name, file) =
         std::env::args().nth(1).zip(std::env::args().nth(2)).context("give a job and a file")?;
     let name = name.as_str();
-    let loaded = Dataset::from_path(file)?.into_ratings()?;
-    let array = if name == "reml" { Array2::zeros((0, 0)) } else { dense(&loaded) };
+    let has_repeats = name == "components";
+    let reading =
+        ReadOptions { occasion_col: has_repeats.then(|| "occasion".into()), ..ReadOptions::default() };
+    let loaded = Dataset::read([Source::path(file)], &reading)?.into_ratings()?;
+    let array = if name == "reml" || has_repeats { Array2::zeros((0, 0)) } else { dense(&loaded) };
     let ratings = || Ratings::from_array(array.view());
     let metrics = [Metric::Nominal, Metric::Ordinal, Metric::Interval, Metric::Ratio];
     let job = || -> Result<f64> {
@@ -51,6 +56,9 @@ fn main() -> Result<()> {
                 alpha.estimate()?
             }
             "reml" => Reml::new(&loaded, IccForm::ICC2.model)?.icc(IccForm::ICC2)?.estimate()?,
+            "components" => {
+                Components::new(&Cells::new(&loaded)?)?.reliability(MeanOf::ONE, Limits::default())?.estimate
+            }
             "bootstrap" => {
                 let replicates =
                     Bootstrap::default().resample(&Alpha::new(&ratings()?, Metric::Interval)?)?;

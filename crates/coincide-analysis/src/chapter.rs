@@ -1,5 +1,7 @@
 //! Every analysis of one variable that a report needs.
 
+use coincide_data::Variable;
+
 use crate::choices::Breadth;
 use crate::description::Description;
 use crate::diagnose::{Diagnosis, FIRST_ROWS, WriteValues};
@@ -7,6 +9,7 @@ use crate::estimate::{Estimate, Table};
 use crate::figures::Figures;
 use crate::findings::{self, Finding};
 use crate::headline::Headline;
+use crate::measure::{Extent, Means, Measurement, Measures};
 use crate::{Ci, Family, Fits, Result, Settings, Tables};
 
 /// The numbers of a report on one variable.
@@ -20,6 +23,8 @@ pub struct Chapter {
     pub table: Table,
     /// The coefficients of scores again, with their textbook intervals, if only the default was asked for.
     pub classic: Vec<Estimate>,
+    /// The error of scores in their own units, and each rater's agreement with themself.
+    pub measurements: Vec<Measurement>,
     /// What the data show.
     pub findings: Vec<Finding>,
     /// The first rows of the diagnosis.
@@ -29,11 +34,43 @@ pub struct Chapter {
 }
 
 impl Chapter {
-    /// Runs the analyses side by side. `others` labels the rarer categories of a plot together.
+    /// Runs the analyses side by side. `others` labels the rarer categories of a plot together. If no unit has two
+    /// raters but some have repeats, the occasions stand in for the raters.
     ///
     /// # Errors
     /// If a setting does not suit the values, or the observer asks to stop.
     pub fn new(fits: &Fits<'_>, write_values: WriteValues, others: &str) -> Result<Self> {
+        let lacks_pairs = fits.ratings().occasions().is_some() && fits.tallies.census().pairable_units == 0;
+        let repeats = if lacks_pairs { fits.ratings().across_occasions(None) } else { None };
+        let mut chapter = match repeats {
+            Some(ratings) => {
+                let variable = Variable { ratings, ..fits.variable.clone() };
+                Self::of_raters(&fits.derived(&variable, fits.settings), write_values, others)?
+                    .about_occasions()
+            }
+            None => Self::of_raters(fits, write_values, others)?,
+        };
+        let measures = Measures::new(fits, &Means::default(), Extent::Section)?;
+        chapter.measurements = measures.rows;
+        chapter.findings.extend(measures.findings);
+        chapter.figures.differences = measures.differences;
+        Ok(chapter)
+    }
+
+    /// An occasion has no habits, and cannot be retrained.
+    fn about_occasions(mut self) -> Self {
+        self.description.raters_are_occasions = true;
+        self.findings.retain(|finding| {
+            matches!(
+                finding,
+                Finding::NoVariation | Finding::DominantCategory { .. } | Finding::TooFewUnits { .. }
+            )
+        });
+        self.diagnosis.raters.clear();
+        self
+    }
+
+    fn of_raters(fits: &Fits<'_>, write_values: WriteValues, others: &str) -> Result<Self> {
         // Each of these makes one of the two tallies that all the rest share.
         let (description, _) = rayon::join(|| Description::new(fits), || fits.condensed());
 
@@ -59,7 +96,16 @@ impl Chapter {
         }
         let classic = classic_scores(fits, &table.rows)?;
         let findings = findings::all(fits, &description, &table.rows, headline.as_ref(), habits);
-        Ok(Self { description, headline, table, classic, findings, diagnosis, figures })
+        Ok(Self {
+            description,
+            headline,
+            table,
+            classic,
+            measurements: Vec::new(),
+            findings,
+            diagnosis,
+            figures,
+        })
     }
 }
 

@@ -178,7 +178,10 @@ impl Fits<'_> {
         if !cfg!(feature = "reml") {
             return (!self.is_complete()).then_some(Objection::NoReml);
         }
-        let is_slow = model != Model::OneWay && self.tallies.raters_in_units_of(1) > Some(MOST_REML_RATERS);
-        (is_slow && !self.is_complete()).then_some(Objection::SlowFit)
+        (model != Model::OneWay && self.is_slow_to_fit() && !self.is_complete()).then_some(Objection::SlowFit)
+    }
+
+    pub(crate) fn is_slow_to_fit(&self) -> bool {
+        self.tallies.raters_in_units_of(1) > Some(MOST_REML_RATERS)
     }
 }

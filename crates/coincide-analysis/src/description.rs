@@ -1,6 +1,6 @@
 //! The design and the values of a variable.
 
-use coincide_data::Level;
+use coincide_data::{Level, Ratings};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,35 @@ pub struct Description {
     pub categories: Vec<(String, u64)>,
     /// The smallest and the largest of measurements.
     pub range: Option<(f64, f64)>,
+    /// The occasions, if the data have them. Each of the units above is then a subject on one occasion.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub occasions: Option<Repetition>,
+    /// Whether the occasions of a rater stand in for raters, so that all that is described is intra-rater.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub raters_are_occasions: bool,
+}
+
+/// How the units were rated on several occasions.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Repetition {
+    /// The occasions.
+    pub occasions: u64,
+    /// The subjects with a rating.
+    pub subjects: u64,
+}
+
+impl Repetition {
+    fn of(ratings: &Ratings) -> Option<Self> {
+        let occasions = ratings.occasions()?;
+        let sizes = ratings.sizes();
+        let frequency = |subject: usize| {
+            let rated = occasions.units_of(subject).iter().find(|&&unit| sizes[unit as usize] > 0);
+            rated.map_or(0, |&unit| ratings.frequency(unit as usize))
+        };
+        let subjects = (0..occasions.subject_count()).map(frequency).sum();
+        Some(Self { occasions: occasions.names().len() as u64, subjects })
+    }
 }
 
 impl Description {
@@ -104,6 +133,8 @@ impl Description {
             distinct_values: scale.map(|scale| scale.len() as u64),
             categories: if is_measured { Vec::new() } else { categories(fits) },
             range: if is_measured { fits.ratings().range() } else { None },
+            occasions: Repetition::of(fits.ratings()),
+            raters_are_occasions: false,
         }
     }
 }

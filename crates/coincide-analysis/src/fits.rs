@@ -79,6 +79,15 @@ impl<'a> Fits<'a> {
         results.into_iter().collect()
     }
 
+    /// Takes a rearrangement of this variable, or other settings, at the same levels.
+    pub(crate) fn derived<'b>(&self, variable: &'b Variable, settings: &'b Settings) -> Fits<'b> {
+        Fits::with(variable, settings, self.granularity, self.tallies.stop().clone())
+    }
+
+    pub(crate) fn rater_name(&self, rater: usize) -> String {
+        self.ratings().rater_names().map(|names| names.get(rater).into()).unwrap_or_default()
+    }
+
     /// Returns the ratings.
     pub fn ratings(&self) -> &'a Ratings {
         &self.variable.ratings

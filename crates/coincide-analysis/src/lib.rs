@@ -23,6 +23,7 @@ pub mod headline;
 pub mod judge;
 mod keyword;
 pub mod matrix;
+pub mod measure;
 mod paired;
 mod raters;
 mod settings;

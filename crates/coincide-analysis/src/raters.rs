@@ -5,9 +5,9 @@ use coincide_data::Ratings;
 /// Counts each rater's ratings.
 pub(crate) fn rating_counts(ratings: &Ratings) -> Vec<u64> {
     let mut counts = vec![0; ratings.rater_count()];
-    for (index, unit) in ratings.units().enumerate() {
-        let frequency = ratings.frequency(index);
-        for &rater in unit.raters {
+    for unit in 0..ratings.unit_count() {
+        let frequency = ratings.frequency(unit);
+        for &rater in ratings.raters_of(unit) {
             counts[rater as usize] += frequency;
         }
     }

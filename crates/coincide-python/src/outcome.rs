@@ -60,8 +60,8 @@ impl Outcome {
         ))
     }
 
-    fn is_report(&self) -> bool {
-        matches!(self.0, Saved::Report(_))
+    fn command(&self) -> &'static str {
+        self.0.command()
     }
 
     fn notes(&self) -> Vec<String> {

@@ -77,6 +77,7 @@ def test_two_levels_of_columns_and_a_file_for_each_rater(tmp_path):
         ("report", {"level": "interval", "ci": "bca", "replicates": 99}),
         ("alpha", {"table": "rows"}),
         ("diagnose", {"table": "pairs"}),
+        ("measure", {"level": "interval", "mean_raters": 4}),
         ("compare", {"coefficient": "alpha,gwet"}),
         ("judge", {"candidate": "c", "epsilon": 0.2}),
         ("plan", {"level": "ordinal", "width": 0.5}),
@@ -89,6 +90,19 @@ def test_each_command_equals_the_command_line_and_fits_the_schema(name, options,
     jsonschema.validate(result.to_dict(), json.loads((DOCS / "result.schema.json").read_text()))
     assert pickle.loads(pickle.dumps(result)) == result
     assert list(result.to_pandas().columns) == list(result[0].to_dict())
+
+
+def test_a_measurement_is_found_by_its_quantity_even_after_saving(tmp_path):
+    frame = pd.read_csv(io.StringIO(command_line("examples", "knee_flexion")))
+    coincide.measure(frame, names="{rater}_{occasion}").save(tmp_path / "knees.json")
+    result = coincide.load(tmp_path / "knees.json")
+    assert result.row("variance-residual").estimate == pytest.approx(5.252389, abs=1e-4)
+    assert result.row("bias", rater="ana", other="ben").units == 40
+    assert result.findings == []
+    with pytest.raises(coincide.UsageError, match="choose one by rater and other"):
+        result.row("bias")
+    with pytest.raises(coincide.UsageError, match="the quantities are icc-inter"):
+        result.row("sem")
 
 
 def test_simulation_equals_the_command_line_and_is_data():

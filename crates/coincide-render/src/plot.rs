@@ -39,8 +39,8 @@ pub enum Plot {
         axes: [String; 2],
         /// The points.
         points: Vec<(f64, f64)>,
-        /// Labelled horizontal lines.
-        marks: Vec<(String, f64)>,
+        /// Labelled horizontal lines, each in a band of its limits.
+        marks: Vec<Estimate>,
     },
     /// Lines through points.
     Lines {

@@ -235,15 +235,19 @@ fn frame(
     (x, y, drawing)
 }
 
-fn scatter(names: &[String; 2], points: &[(f64, f64)], marks: &[(String, f64)]) -> Markup {
-    let (x, y, frame) =
-        frame(names, points.iter().copied(), &marks.iter().map(|mark| mark.1).collect::<Vec<_>>());
+fn scatter(names: &[String; 2], points: &[(f64, f64)], marks: &[Estimate]) -> Markup {
+    let levels = marks.iter().flat_map(|mark| mark.limits.map_or([mark.value; 2], <[f64; 2]>::from));
+    let (x, y, frame) = frame(names, points.iter().copied(), &Vec::from_iter(levels));
     html! {
         (frame)
+        @for (lower, upper) in marks.iter().filter_map(|mark| mark.limits) {
+            @let height = format!("{:.1}", y.at(lower) - y.at(upper));
+            rect.c2 x="11%" y=(y.y(upper)) width=(percent(RIGHT - 11.0)) height=(height) fill="currentColor" opacity="0.16" {}
+        }
         @for point in points { circle.ink cx=(x.x(point.0)) cy=(y.y(point.1)) r="3" fill="currentColor" opacity="0.55" {} }
-        @for (label, at) in marks {
-            line.mark x1="11%" x2=(percent(RIGHT)) y1=(y.y(*at)) y2=(y.y(*at)) {}
-            text x=(percent(RIGHT)) y=(y.y(*at)) dy="-4" text-anchor="end" { (escape_controls(label)) }
+        @for mark in marks {
+            line.mark x1="11%" x2=(percent(RIGHT)) y1=(y.y(mark.value)) y2=(y.y(mark.value)) {}
+            text x=(percent(RIGHT - 0.5)) y=(y.y(mark.value)) dy="-4" text-anchor="end" { (escape_controls(&mark.label)) }
         }
     }
 }

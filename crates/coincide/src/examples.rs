@@ -17,15 +17,20 @@ pub struct Example {
     pub level: Level,
     /// The data, in the wide layout.
     pub csv: &'static str,
+    /// What its columns' names encode, if they are not just raters. Reading applies it, unless another is given.
+    pub names: Option<&'static str>,
 }
 
 macro_rules! examples {
-    ($($name:literal, $level:ident, $about:literal;)*) => {
+    (@names) => { None };
+    (@names $names:literal) => { Some($names) };
+    ($($name:literal, $level:ident, $about:literal $(, $names:literal)?;)*) => {
         &[$(Example {
             name: $name,
             about: $about,
             level: Level::$level,
             csv: include_str!(concat!("../data/", $name, ".csv")),
+            names: examples!(@names $($names)?),
         }),*]
     };
 }
@@ -39,6 +44,8 @@ impl Example {
         "shrout_fleiss", Interval, "Four judges and six targets, from Shrout and Fleiss (1979), table 2.";
         "prevalence", Nominal, "Simulated: one label is rare, so agreement is high and kappa is low.";
         "continuous_pair", Interval, "Simulated: two raters' measurements, with an offset between them.";
+        "knee_flexion", Interval, "Simulated: three raters measure 40 patients' knee flexion twice, in degrees.",
+            "{rater}_{occasion}";
         "sparse_many", Ordinal, "Simulated: 25 raters, of whom at most seven rate a unit.";
     };
 
@@ -58,9 +65,13 @@ impl Example {
     /// # Errors
     /// If the options do not suit it.
     pub fn read(self, options: &ReadOptions) -> Result<Dataset> {
-        let mut dataset = Dataset::read([self.source()], options)?;
+        let mut dataset = Dataset::read([self.source()], &self.reading(options))?;
         dataset.reading.notes.insert(0, self.note());
         Ok(dataset)
+    }
+
+    pub(crate) fn reading(self, given: &ReadOptions) -> ReadOptions {
+        ReadOptions { names: given.names.clone().or(self.names.map(String::from)), ..given.clone() }
     }
 
     pub(crate) fn source(self) -> Source<'static> {

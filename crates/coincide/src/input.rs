@@ -28,10 +28,34 @@ pub(crate) fn place_of(data: &Description) -> String {
     place(&data.variable, data.group.as_deref())
 }
 
+/// Counts the subjects and their occasions, or without occasions the `listed` units.
+fn units_of(data: &Description, listed: u64) -> String {
+    data.occasions.map_or(count(listed, "unit"), |repetition| {
+        format!("{} on {}", count(repetition.subjects, "unit"), count(repetition.occasions, "occasion"))
+    })
+}
+
+fn rater_noun(data: &Description) -> &'static str {
+    if data.raters_are_occasions { "occasion" } else { "rater" }
+}
+
+/// Says who rated what, as a methods paragraph would.
+pub(crate) fn study_of(data: &Description) -> String {
+    let ratings = count(data.ratings, "rating");
+    let units = units_of(data, data.units.saturating_sub(data.unrated_units));
+    match data.raters {
+        Some(occasions) if data.raters_are_occasions => {
+            format!("{units} got {ratings} on {}, each unit from one rater.", count(occasions, "occasion"))
+        }
+        Some(raters) => format!("{} gave {ratings} to {units}.", count(raters, "rater")),
+        None => format!("Raters gave {ratings} to {units}."),
+    }
+}
+
 pub(crate) fn design_of(data: &Description) -> String {
-    let mut parts = vec![count(data.units, "unit")];
+    let mut parts = vec![units_of(data, data.units)];
     if let Some(raters) = data.raters {
-        parts.push(count(raters, "rater") + &some_of(data.rater_names.iter(), raters));
+        parts.push(count(raters, rater_noun(data)) + &some_of(data.rater_names.iter(), raters));
     }
     parts.push(count(data.ratings, "rating"));
     if data.missing > 0 {

@@ -22,6 +22,7 @@
 //! | What are the coefficients? | [`estimate()`] |
 //! | How was alpha worked out? | [`alpha()`] |
 //! | Which rater, category or unit causes the disagreement? | [`diagnose()`] |
+//! | How large is the error of a score, between raters and within one? | [`measure()`] |
 //! | Do two coefficients, groups or variables differ? | [`compare()`] |
 //! | Can a candidate stand in for a rater? | [`judge()`] |
 //! | How do the coefficients behave under a design? | [`simulate()`], [`sweep()`] |
@@ -37,9 +38,11 @@ mod diagnose;
 mod error;
 mod estimate;
 mod examples;
+mod findings;
 mod input;
 pub mod inspect;
 mod judge;
+mod measure;
 mod options;
 mod output;
 mod plan;
@@ -54,6 +57,7 @@ mod words;
 
 pub use coincide_alpha::Alpha;
 pub use coincide_analysis::compare::Between;
+pub use coincide_analysis::measure::{Means, Quantity};
 pub use coincide_analysis::{
     AlphaTable, Choice, Ci, CoefficientName, DiagnoseTable, Family, Progress, Tables, Variant, Variants,
 };
@@ -78,6 +82,7 @@ pub use error::{Error, Result};
 pub use estimate::estimate;
 pub use examples::Example;
 pub use judge::{Candidates, judge};
+pub use measure::measure;
 pub use options::{IccDefinition, IccModel, IccUnit, Options};
 pub use output::{Analysis, Format, write_whole};
 pub use plan::plan;
@@ -92,8 +97,8 @@ pub mod data {
     pub use coincide_data::{
         Answer, Builder, Case, Coding, Column, Counted, Dataset, Decimal, Doubt, Duplicates, Error,
         ErrorKind, Formula, Found, GroundTruth, InputRow, InspectedColumn, Inspection, Invalid, Key,
-        LabelledMatrix, Layout, Level, Message, Names, Note, Number, Outcome, Part, Place, Plain, Question,
-        Quotes, Ratings, ReadOptions, Reader, Reading, Reason, Result, Role, Scale, Setting, Size,
+        LabelledMatrix, Layout, Level, Message, Names, Note, Number, Occasions, Outcome, Part, Place, Plain,
+        Question, Quotes, Ratings, ReadOptions, Reader, Reading, Reason, Result, Role, Scale, Setting, Size,
         SkippedRow, Source, Spelling, Table, Unit, Value, Variable, format_number, limits,
         quiet_parser_panics, widen,
     };
@@ -114,23 +119,26 @@ pub mod results {
         AlphaSummary, Category, Exclusion, Row, Unit, VariableAudit, Working,
     };
     pub use coincide_analysis::compare::Comparison;
-    pub use coincide_analysis::description::{Description, Values};
+    pub use coincide_analysis::description::{Description, Repetition, Values};
     pub use coincide_analysis::diagnose::{CategoryAlpha, Confusion, Diagnosis, Dispute, Influence, Pair};
     pub use coincide_analysis::estimate::{Estimate, Resampling};
-    pub use coincide_analysis::figures::{Differences, Figures};
+    pub use coincide_analysis::figures::Figures;
     pub use coincide_analysis::headline::{Counterpart, Verdict};
     pub use coincide_analysis::judge::Judgement;
     pub use coincide_analysis::matrix::Matrix;
+    pub use coincide_analysis::measure::{Compared, Contrast, Differences, Enough, LineLimits, Measurement};
     pub use coincide_simulate::Behaviour;
 
     pub use crate::alpha::AlphaAudit;
     pub use crate::compare::Comparisons;
     pub use crate::diagnose::Diagnoses;
     pub use crate::estimate::Estimates;
+    pub use crate::findings::{Finding, FindingKind};
     pub use crate::input::Input;
     pub use crate::judge::Judgements;
+    pub use crate::measure::{Measurements, VariableMeasures};
     pub use crate::plan::Plan;
-    pub use crate::report::{Chapter, Finding, FindingKind, Headline, Report};
+    pub use crate::report::{Chapter, Headline, Report};
     pub use crate::simulate::{Simulated, Swept};
     pub use crate::skipped::Skipped;
 }

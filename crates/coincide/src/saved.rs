@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::output::{Analysis, Json};
 use crate::results::{
-    AlphaAudit, Comparisons, Diagnoses, Estimates, Judgements, Plan, Report, Simulated, Swept,
+    AlphaAudit, Comparisons, Diagnoses, Estimates, Judgements, Measurements, Plan, Report, Simulated, Swept,
 };
 
 /// The version of the format that this release writes. It opens no later one.
@@ -38,6 +38,13 @@ macro_rules! analyses {
             pub fn analysis(&self) -> &dyn Analysis {
                 match self {
                     $(Self::$variant(result) => &**result,)*
+                }
+            }
+
+            /// Returns the name that its JSON has under `command`.
+            pub fn command(&self) -> &'static str {
+                match self {
+                    $(Self::$variant(_) => $command,)*
                 }
             }
 
@@ -79,6 +86,7 @@ analyses! {
     "estimate" => Estimate(Estimates),
     "alpha" => Alpha(AlphaAudit),
     "diagnose" => Diagnose(Diagnoses),
+    "measure" => Measure(Measurements),
     "compare" => Compare(Comparisons),
     "judge" => Judge(Judgements),
     "simulate" => Simulate(Simulated),

@@ -21,9 +21,20 @@ impl Cell {
     fn of<'a>(rows: impl Iterator<Item = &'a Estimate>, truth: f64, sets: u64) -> Option<Self> {
         let counts =
             |row: &&Estimate| row.estimate.is_some() && row.limits() != Err(Undefined::TooFewSharedUnits);
-        let limits: Vec<_> = rows.filter(counts).map(|row| row.limits().ok()).collect();
-        let intervals = limits.iter().flatten().map(|interval| interval.map(|limit| limit.max(-1.0)));
-        let covering = limits.iter().flatten().filter(|interval| interval.contains(truth)).count();
+        let clipped = |row: &Estimate| {
+            let limits = row.limits().ok();
+            (limits.map(|interval| interval.map(|limit| limit.max(-1.0))), truth.max(-1.0))
+        };
+        Self::of_limits(rows.filter(counts).map(clipped).collect(), sets)
+    }
+
+    /// Takes each data set's interval, if it has one, with the true value.
+    pub fn of_limits(limits: Vec<(Option<Interval>, f64)>, sets: u64) -> Option<Self> {
+        let intervals = limits.iter().filter_map(|(interval, _)| *interval);
+        let covering = limits
+            .iter()
+            .filter(|(interval, truth)| interval.is_some_and(|own| own.contains(*truth)))
+            .count();
         let widths: f64 = intervals.clone().map(|Interval { lower, upper }| upper - lower).sum();
         (limits.len() >= FEWEST_ESTIMATES.min(sets as usize / 2)).then(|| Self {
             coverage: 100.0 * covering as f64 / limits.len() as f64,

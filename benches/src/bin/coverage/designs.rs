@@ -61,11 +61,13 @@ pub fn each_set<T: Send>(
     study: impl Fn(Dataset, u64) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let generator = Generator::new(design)?;
-    // Each design has random numbers of its own.
-    let seed = format!("{design:?}")
-        .bytes()
-        .fold(0u64, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
+    let seed = seed_of(design);
     (0..sets).into_par_iter().map(|set| study(generator.dataset(&mut stream(seed, set)), set)).collect()
+}
+
+/// Gives each design random numbers of its own.
+pub fn seed_of(design: &impl std::fmt::Debug) -> u64 {
+    format!("{design:?}").bytes().fold(0, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()))
 }
 
 pub fn percentage(outcomes: impl ExactSizeIterator<Item = bool>) -> f64 {

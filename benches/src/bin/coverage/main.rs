@@ -4,9 +4,11 @@
 mod cell;
 mod decisions;
 mod designs;
+mod errors;
 mod findings;
 mod grids;
 mod plans;
+mod repeats;
 
 use anyhow::Result;
 
@@ -20,6 +22,8 @@ enum Part {
     Grades,
     /// The coefficients of scores
     Scores,
+    /// The quantities of measure, and its findings
+    Errors,
     /// Raters who are a sample
     Raters,
     /// The defaults with clusters
@@ -57,6 +61,7 @@ fn main() -> Result<()> {
             Part::Labels => grids::labels(sets / 2),
             Part::Grades => grids::grades(sets / 2),
             Part::Scores => grids::scores(sets / 2),
+            Part::Errors => errors::study(sets / 2),
             Part::Raters => grids::raters(sets / 2),
             Part::Clusters => grids::clusters(sets / 2),
             Part::Extremes => grids::extremes(sets / 2),

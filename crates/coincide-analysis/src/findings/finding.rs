@@ -48,6 +48,59 @@ pub enum Finding {
     },
     /// One for other raters is, because these few differ.
     TooFewRaters,
+    /// The scores of one unit lie further apart where they are higher.
+    GrowingError {
+        /// The mean score.
+        middle: f64,
+        /// The standard deviation within the units below it.
+        below: f64,
+        /// That within the units above it.
+        above: f64,
+        /// Whether the limits of agreement are ratios.
+        has_ratios: bool,
+    },
+    /// The limits of agreement are ratios, but the error does not grow in proportion to the score.
+    ConstantError {
+        /// The geometric mean score.
+        middle: f64,
+        /// The standard deviation within the units below it, as a factor.
+        below: f64,
+        /// That within the units above it.
+        above: f64,
+    },
+    /// The bias between two raters changes with the score.
+    ProportionalBias {
+        /// The raters.
+        raters: [String; 2],
+        /// The fitted bias at the lowest score.
+        low: AtScore,
+        /// That at the highest.
+        high: AtScore,
+        /// Whether the bias is a ratio.
+        is_ratio: bool,
+        /// How many more pairs show it.
+        more_pairs: u64,
+    },
+    /// Scores change from one occasion to another.
+    Drift {
+        /// The rater, unless it is the raters' mean that changes most clearly.
+        rater: Option<String>,
+        /// The occasions.
+        occasions: [String; 2],
+        /// The mean of the second less the first.
+        change: f64,
+        /// The units that it rests on.
+        units: u64,
+    },
+}
+
+/// A point of a line over the scores.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct AtScore {
+    /// The score.
+    pub score: f64,
+    /// The line's value there.
+    pub value: f64,
 }
 
 /// How one rater departs from the others.

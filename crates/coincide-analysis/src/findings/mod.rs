@@ -17,9 +17,10 @@ use crate::estimate::Estimate;
 use crate::headline::{Headline, Verdict};
 use crate::thresholds::RELIABLE;
 use crate::{CoefficientName, Fits, Variant};
-pub use finding::{CoRaters, Favourite, Finding, Habit, OffsetSize};
+pub use finding::{AtScore, CoRaters, Favourite, Finding, Habit, OffsetSize};
 use scoring::Scoring;
-use search::{FALSE_ALARM, Search};
+pub(crate) use search::FALSE_ALARM;
+use search::Search;
 
 /// The share from which one category dominates.
 const DOMINANT_SHARE: f64 = 0.8;

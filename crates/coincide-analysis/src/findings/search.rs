@@ -7,7 +7,7 @@ use coincide_inference::{EffectiveSample, Sampling};
 use super::finding::{Finding, Habit};
 
 /// The chance of naming any rater for one habit when none has it.
-pub(super) const FALSE_ALARM: f64 = 0.005;
+pub(crate) const FALSE_ALARM: f64 = 0.005;
 /// The most raters named for one habit.
 pub(super) const MOST_NAMED: usize = 3;
 /// Among up to this many raters, one odd rater makes the rest look odd.

@@ -7,15 +7,29 @@ Each function mirrors a command of the ``coincide`` program, and takes its optio
 0.8158
 """
 
-from ._commands import alpha, compare, diagnose, estimate, examples, inspect, judge, load, plan, report, simulate
+from ._commands import (
+    alpha,
+    compare,
+    diagnose,
+    estimate,
+    examples,
+    inspect,
+    judge,
+    load,
+    measure,
+    plan,
+    report,
+    simulate,
+)
 from ._core import __version__
 from ._errors import CoincideError, DataError, RequirementError, UsageError
-from ._results import Inspection, Report, Result, Row
+from ._results import Inspection, Measurements, Report, Result, Row
 
 __all__ = [
     "CoincideError",
     "DataError",
     "Inspection",
+    "Measurements",
     "Report",
     "RequirementError",
     "Result",
@@ -30,6 +44,7 @@ __all__ = [
     "inspect",
     "judge",
     "load",
+    "measure",
     "plan",
     "report",
     "simulate",

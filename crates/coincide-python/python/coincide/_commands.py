@@ -8,7 +8,7 @@ from . import _core
 from . import _keywords as keywords
 from ._errors import RequirementError, translate
 from ._inputs import describe, unnamed
-from ._results import Inspection, Report, Result
+from ._results import Inspection, Measurements, Report, Result
 
 R = TypeVar("R", bound=Result)
 
@@ -67,6 +67,18 @@ def diagnose(data: Any = None, **options: Unpack[keywords.DiagnoseOptions]) -> R
     return _run(Result, "diagnose", data, {**options})
 
 
+def measure(data: Any = None, **options: Unpack[keywords.MeasureOptions]) -> Measurements:
+    """Measure how raters agree with each other and with themselves, and the error in the scores' own units.
+
+    ``data`` is as for `estimate`. Repeats need ``occasion_col``, or ``names`` with ``{occasion}``. Scores get
+    variance components, ICCs, the SEM and MDC, and limits of agreement; categories get ``coefficient``.
+
+    >>> round(measure(example="knee_flexion").row("icc-inter").estimate, 1)
+    0.9
+    """
+    return _run(Measurements, "measure", data, {**options})
+
+
 def compare(data: Any = None, **options: Unpack[keywords.CompareOptions]) -> Result:
     """Test the difference between the named coefficients, the groups of ``by``, or the variables.
 
@@ -122,7 +134,8 @@ def load(path: keywords.Path) -> Result:
         outcome = _core.Outcome(pathlib.Path(path).read_text(encoding="utf-8-sig"))
     except _core.Refusal as refusal:
         raise translate(refusal) from None
-    return Report(outcome) if outcome.is_report() else Result(outcome)
+    kinds: dict[str, type[Result]] = {"report": Report, "measure": Measurements}
+    return kinds.get(outcome.command(), Result)(outcome)
 
 
 def examples() -> dict[str, str]:

@@ -136,12 +136,43 @@ class Report(Result):
     @property
     def findings(self) -> list[Row]:
         """What the data show: each with its ``variable``, ``group``, ``kind``, ``subject`` and ``text``."""
-        whole = self.to_dict()
-        return [
-            Row(variable=data["variable"], group=data["group"], **finding)
-            for data, chapter in zip(whole["input"]["variables"], whole["chapters"], strict=False)
-            for finding in chapter["findings"]
-        ]
+        return _findings(self.to_dict(), "chapters")
+
+
+class Measurements(Result):
+    """The result of ``measure``: a row for each ``quantity``."""
+
+    def row(self, quantity: str, **columns: Any) -> Row:
+        """Return the one row of a quantity. Other columns narrow it down, as in ``row("bias", rater="ana")``."""
+        wanted = {"quantity": quantity, **columns}.items()
+        rows = [row for row in self.rows if wanted <= vars(row).items()]
+        if len(rows) == 1:
+            return rows[0]
+        if rows:
+            differing = [name for name in vars(rows[0]) if name in _LABELS and _values(rows, name)[1:]]
+            raise UsageError(f"{quantity} has {len(rows)} rows\nhelp: choose one by {' and '.join(differing)}")
+        known = ", ".join(_values(self.rows, "quantity"))
+        raise UsageError(f"no row has {dict(wanted)}\nhelp: the quantities are {known}")
+
+    @property
+    def findings(self) -> list[Row]:
+        """What the data show, as for a `Report`."""
+        return _findings(self.to_dict(), "variables")
+
+
+_LABELS = ("variable", "group", "rater", "other", "raters", "repeats", "coefficient", "variant", "interval")
+
+
+def _values(rows: list[Row], column: str) -> list[Any]:
+    return list(dict.fromkeys(vars(row)[column] for row in rows))
+
+
+def _findings(whole: dict[str, Any], parts: str) -> list[Row]:
+    return [
+        Row(variable=data["variable"], group=data["group"], **finding)
+        for data, part in zip(whole["input"]["variables"], whole[parts], strict=False)
+        for finding in part["findings"]
+    ]
 
 
 class Inspection:

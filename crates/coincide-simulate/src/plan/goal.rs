@@ -1,6 +1,6 @@
 //! What a planned study will be like, and what it should achieve.
 
-use coincide_data::Dataset;
+use coincide_data::{Dataset, Variable};
 use coincide_inference::Sides;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,14 @@ pub enum Basis<'a> {
     /// A pilot study, but with this many raters for each unit. A design is fitted to the pilot's
     /// shares and alpha.
     PilotWithRaters(&'a Dataset, u32),
+}
+
+impl<'a> Basis<'a> {
+    /// Returns the variable of a pilot that has just one.
+    pub(super) fn sole_variable(self) -> Option<&'a Variable> {
+        let (Self::Pilot(pilot) | Self::PilotWithRaters(pilot, _)) = self else { return None };
+        if let [variable] = &pilot.variables[..] { Some(variable) } else { None }
+    }
 }
 
 /// What the study should achieve: a `width` or a limit `above` a threshold, an `average`, or both.

@@ -6,9 +6,11 @@ mod population;
 mod search;
 
 use coincide_analysis::description::Description;
+use coincide_analysis::measure::{self, Averages};
 use coincide_analysis::thresholds::RELIABLE;
-use coincide_analysis::{Choice, Ci, CoefficientName, Settings};
-use coincide_siblings::Measure;
+use coincide_analysis::{Choice, Ci, CoefficientName, Fits, Settings, Variant};
+use coincide_data::{Level, Variable};
+use coincide_siblings::{Measure, Variances};
 
 use crate::{Conflict, Design, Error, Result};
 pub use goal::{Basis, Goal};
@@ -16,8 +18,6 @@ use population::Population;
 
 /// A threshold this near to the expected value is as good as equal to it, which no size can pass.
 const SMALLEST_MARGIN: f64 = 1e-3;
-/// Keeps rounding from adding a rater to an exact answer.
-const ROUNDING: f64 = 1e-9;
 
 /// What [`plan`] found.
 #[derive(Debug, Clone)]
@@ -36,6 +36,8 @@ pub struct Planned {
     pub achieved: Option<f64>,
     /// For an intraclass correlation of single scores, the raters whose mean is reliable enough.
     pub raters_to_average: Option<u64>,
+    /// For a goal of an average, what a pilot of scores says about means over raters and repeats.
+    pub averages: Option<Averages>,
 }
 
 /// Finds the number of units at which the named coefficient, by default alpha, meets a goal.
@@ -53,6 +55,16 @@ pub fn plan(basis: Basis<'_>, goal: &Goal, mut settings: Settings) -> Result<Pla
     else {
         return Err(Conflict::NotOneInterval.into());
     };
+    let is_about_interval = goal.width.is_some() || goal.above.is_some();
+    // The components are those of absolute agreement.
+    let scored_pilot =
+        if named.name == CoefficientName::Icc2 { basis.sole_variable().zip(goal.average) } else { None };
+    if let Some((pilot, wanted)) = scored_pilot
+        && pilot.ratings.occasions().is_some()
+        && !is_about_interval
+    {
+        return from_repeats(pilot, wanted, &settings);
+    }
     let population = Population::new(basis, named, &settings)?;
     let Population { choice, expected, .. } = population;
     if let Some(above) = goal.above
@@ -64,7 +76,8 @@ pub fn plan(basis: Basis<'_>, goal: &Goal, mut settings: Settings) -> Result<Pla
     if goal.average.is_some() && !can_average {
         return Err(Conflict::AverageWithoutIcc.into());
     }
-    let is_about_interval = goal.width.is_some() || goal.above.is_some();
+    let averages = |(pilot, wanted)| measure::averages(&Fits::new(pilot, &settings), wanted).ok()?.ok();
+    let raters = Variances::of_reliability(expected).raters_needed(goal.average.unwrap_or(RELIABLE), 1);
     let size = if is_about_interval { Some(search::size(&population, goal, ci, &settings)?) } else { None };
     Ok(Planned {
         pilot: population.pilot,
@@ -73,12 +86,29 @@ pub fn plan(basis: Basis<'_>, goal: &Goal, mut settings: Settings) -> Result<Pla
         expected,
         units: size.map(|size| size.units),
         achieved: size.and_then(|size| size.achieved),
-        raters_to_average: can_average.then(|| spearman_brown(expected, goal.average.unwrap_or(RELIABLE))),
+        raters_to_average: if can_average { raters } else { None },
+        averages: scored_pilot.and_then(averages),
     })
 }
 
-/// Returns the raters whose mean has the wanted reliability, given that of one.
-fn spearman_brown(single: f64, wanted: f64) -> u64 {
-    let raters = wanted * (1.0 - single) / (single * (1.0 - wanted));
-    (raters - ROUNDING).ceil().max(1.0) as u64
+/// Plans an average from a pilot with occasions.
+fn from_repeats(pilot: &Variable, wanted: f64, settings: &Settings) -> Result<Planned> {
+    let fits = Fits::new(pilot, settings);
+    if fits.levels().last() < Some(&Level::Interval) {
+        return Err(Conflict::AverageWithoutIcc.into());
+    }
+    let by_reml = |name| Choice { name, variant: Some(Variant::Reml) };
+    let averages = measure::averages(&fits, wanted)?
+        .map_err(|why| Error::Undefined { choice: by_reml(CoefficientName::Icc2), why })?;
+    let fewest_repeats = averages.enough.first().ok_or(Conflict::AverageWithoutIcc)?;
+    Ok(Planned {
+        pilot: Some(Description::new(&fits)),
+        design: None,
+        choice: by_reml(if averages.is_inter_rater { CoefficientName::Icc2 } else { CoefficientName::Icc1 }),
+        expected: averages.single,
+        units: None,
+        achieved: None,
+        raters_to_average: Some(fewest_repeats.raters),
+        averages: Some(averages),
+    })
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use coincide_analysis::audit::Exclusion;
 use coincide_analysis::description::Description;
 use coincide_analysis::headline::Verdict;
+use coincide_analysis::measure::{Compared, Contrast, Quantity};
 use coincide_analysis::{CoefficientName, Variant};
 use coincide_inference::{Method, RaterSampling, Undefined};
 use coincide_render::{Cell, Sheet};
@@ -102,7 +103,7 @@ macro_rules! copied_cells {
 
 copied_cells! {
     u64, f64, bool => std::convert::identity;
-    CoefficientName, Variant, Verdict, Exclusion, Parameter, Undefined, Method, RaterSampling => <&'static str>::from;
+    CoefficientName, Variant, Verdict, Exclusion, Parameter, Undefined, Method, RaterSampling, Quantity, Contrast, Compared => <&'static str>::from;
 }
 
 /// Gives the cell of a reference to each kind of text.

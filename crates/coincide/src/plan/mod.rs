@@ -2,6 +2,7 @@
 
 mod show;
 
+use coincide_analysis::measure::{Enough, Measurement};
 use coincide_analysis::{CoefficientName, Variant};
 use coincide_simulate::{Basis, Design, Goal};
 use schemars::JsonSchema;
@@ -38,6 +39,12 @@ pub struct Plan {
     /// For an intraclass correlation, the raters whose mean reaches `goal.average`, or else 0.8, by
     /// the Spearman-Brown formula.
     pub raters_to_average: Option<u64>,
+    /// For `goal.average` and a pilot of scores, the smallest means that reach it, the fewest repeats first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub enough: Vec<Enough>,
+    /// With those, the table of means that [`measure`](crate::measure()) gives.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub means: Vec<Measurement>,
 }
 
 /// Finds the number of units at which the first named coefficient, by default alpha, meets a goal.
@@ -52,6 +59,8 @@ pub fn plan(basis: Basis<'_>, goal: &Goal, options: &Options) -> Result<Plan> {
             Some(Input::new(pilot, Vec::from_iter(planned.pilot)))
         }
     };
+    let (enough, means) =
+        planned.averages.map(|averages| (averages.enough, averages.table)).unwrap_or_default();
     Ok(Plan {
         input,
         design: planned.design,
@@ -63,5 +72,7 @@ pub fn plan(basis: Basis<'_>, goal: &Goal, options: &Options) -> Result<Plan> {
         units: planned.units,
         achieved: planned.achieved,
         raters_to_average: planned.raters_to_average,
+        enough,
+        means,
     })
 }

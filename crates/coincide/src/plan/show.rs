@@ -1,6 +1,7 @@
 //! A plan as a document and as a sheet.
 
 use coincide_analysis::Choice;
+use coincide_analysis::measure::Enough;
 use coincide_analysis::thresholds::RELIABLE;
 use coincide_render::{Document, Sheet};
 use coincide_simulate::Parameter;
@@ -8,13 +9,17 @@ use coincide_simulate::Parameter;
 use super::Plan;
 use crate::error::Result;
 use crate::input::UNNAMED_VARIABLE;
+use crate::measure::section::means;
 use crate::output::columns::{columns, sheet};
 use crate::output::{Analysis, sole_table};
 use crate::words::coefficients::label;
 use crate::words::design::describe;
 use crate::words::{count, fixed, percent};
 
-columns!(&'a Plan, |plan| plan {
+/// A plan, with one of the means that it offers.
+struct Offer<'a>(&'a Plan, Option<Enough>);
+
+columns!(Offer<'a>, |Offer(plan, mean)| plan {
     variable: plan.variable(),
     group: None::<&str>,
     coefficient,
@@ -25,7 +30,8 @@ columns!(&'a Plan, |plan| plan {
     probability: plan.goal.probability,
     units,
     achieved,
-    raters_to_average,
+    raters_to_average: mean.map(|mean| mean.raters).or(plan.raters_to_average),
+    repeats_to_average: mean.map(|mean| mean.repeats),
 });
 
 impl Analysis for Plan {
@@ -47,18 +53,27 @@ impl Analysis for Plan {
         }
         if let Some(raters) = self.raters_to_average {
             let wanted = self.goal.average.unwrap_or(RELIABLE);
-            document.lead(format!(
-                "For a mean score with a reliability of {wanted}, average {} (Spearman-Brown).",
-                count(raters, "rater")
-            ));
+            let mean = |mean: &Enough| match mean.raters {
+                1 => format!("{} from one rater", count(mean.repeats, "score")),
+                raters => format!("{} from each of {}", count(mean.repeats, "score"), count(raters, "rater")),
+            };
+            let choices = if self.has_occasions() {
+                Vec::from_iter(self.enough.iter().map(mean)).join(", or ")
+            } else {
+                format!("{} (Spearman-Brown)", count(raters, "rater"))
+            };
+            document.lead(format!("For a mean score with a reliability of {wanted}, average {choices}."));
         }
+        means(&mut document, &self.means);
         document.list(self.remarks());
         document
     }
 
     fn sheet(&self, table: Option<&str>) -> Result<Sheet<'_>> {
         sole_table(table)?;
-        Ok(sheet(std::iter::once(self)))
+        let offered =
+            if self.has_occasions() { self.enough.iter().copied().map(Some).collect() } else { vec![None] };
+        Ok(sheet(offered.into_iter().map(|mean| Offer(self, mean))))
     }
 
     fn notes(&self) -> Vec<String> {
@@ -71,6 +86,12 @@ impl Plan {
         label(Choice { name: self.coefficient, variant: self.variant })
     }
 
+    /// Tells whether it rests on the variance components of a pilot with occasions.
+    fn has_occasions(&self) -> bool {
+        let mut pilot = self.input.iter().flat_map(|input| &input.variables);
+        self.units.is_none() && !self.enough.is_empty() && pilot.any(|data| data.occasions.is_some())
+    }
+
     fn variable(&self) -> &str {
         let pilot = self.input.as_ref().and_then(|input| input.variables.first());
         pilot.map_or(UNNAMED_VARIABLE, |data| &data.variable)
@@ -79,13 +100,16 @@ impl Plan {
     fn remarks(&self) -> Vec<String> {
         let name = self.label();
         let pilot = if self.input.is_some() {
-            " A pilot's estimate is uncertain: if the true value is lower, more units are needed."
+            " A pilot's estimate is uncertain: if the true value is lower, more units or scores are needed."
         } else {
             ""
         };
         let assumed = format!("The plan takes {name} to be {}.{pilot}", fixed(self.expected));
         let source = match &self.design {
             Some(design) => format!("The design: {}", describe(design, Some(Parameter::Units))),
+            None if self.units.is_none() && !self.means.is_empty() => {
+                "The table follows from the pilot's variance components.".into()
+            }
             None => "The studies were drawn from the pilot's units, with its raters and gaps.".into(),
         };
         let check = self.units.map(|_| match self.achieved {

@@ -5,13 +5,14 @@ use coincide_analysis::diagnose::Diagnosis;
 use coincide_analysis::estimate::Estimate;
 use coincide_analysis::figures::Figures;
 use coincide_analysis::headline::Verdict;
+use coincide_analysis::measure::Measurement;
 use coincide_analysis::{Family, Fits, chapter};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::findings::Finding;
 use super::headline::Headline;
 use crate::diagnose::sections::write_values;
+use crate::findings::Finding;
 use crate::skipped::Skipped;
 
 /// The report on one variable in one group.
@@ -27,6 +28,9 @@ pub struct Chapter {
     /// The coefficients of scores again, with their textbook intervals, if only the default was asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub classic: Vec<Estimate>,
+    /// What [`measure`](crate::measure()) gives, for the five busiest raters.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub measurements: Vec<Measurement>,
     /// What the data show.
     pub findings: Vec<Finding>,
     /// The first rows of what [`diagnose`](crate::diagnose()) gives.
@@ -48,6 +52,7 @@ impl Chapter {
                 .map(|skip| Skipped::new(&numbers.description, skip))
                 .collect(),
             classic: numbers.classic,
+            measurements: numbers.measurements,
             findings: numbers.findings.into_iter().map(Finding::new).collect(),
             diagnosis: numbers.diagnosis,
             figures: numbers.figures,

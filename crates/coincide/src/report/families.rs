@@ -5,7 +5,6 @@ use coincide_analysis::{CoefficientName, Family};
 
 use super::basis::Basis;
 use super::chapter::Chapter;
-use super::figures;
 use super::page::Page;
 use crate::estimate::cells;
 use crate::estimate::notes::{caveats, conventions, not_applicable, resamplings};
@@ -240,8 +239,5 @@ fn scores(page: &mut Page<'_>, rows: &[&Estimate]) {
     page.document.table(&header, one_way.into_iter().chain(two_way));
     if let Some(k) = rows.iter().find_map(|row| row.parts.scores_averaged) {
         page.document.paragraph(format!("The average forms take k = {}.", amount(k)));
-    }
-    for differences in &page.chapter.figures.differences {
-        figures::bland_altman(page.document, differences);
     }
 }

@@ -1,5 +1,6 @@
 //! The coefficient to cite and the verdict on it, in words.
 
+use coincide_analysis::description::Description;
 use coincide_analysis::estimate::Estimate;
 use coincide_analysis::headline::{self, Counterpart, Ground, Verdict};
 use coincide_analysis::thresholds::RELIABLE;
@@ -34,15 +35,17 @@ impl Headline {
 }
 
 /// Says whom a row's interval speaks of, if the raters are known.
-pub(super) fn scope(row: &Estimate) -> Option<&'static str> {
+pub(super) fn scope(row: &Estimate, data: &Description) -> Option<&'static str> {
     row.raters?;
-    Some(match row.rater_sampling? {
-        RaterSampling::Fixed => "for these raters",
-        RaterSampling::Random => "for other raters like them",
+    Some(match (row.rater_sampling?, data.raters_are_occasions) {
+        (RaterSampling::Fixed, false) => "for these raters",
+        (RaterSampling::Random, false) => "for other raters like them",
+        (RaterSampling::Fixed, true) => "between these occasions",
+        (RaterSampling::Random, true) => "between other occasions like them",
     })
 }
 
-pub(super) fn judgement(row: &Estimate, verdict: Option<Verdict>) -> String {
+pub(super) fn judgement(row: &Estimate, verdict: Option<Verdict>, data: &Description) -> String {
     let could_be_reliable = row.upper.is_some_and(|upper| upper >= RELIABLE);
     let (word, ground) = match verdict {
         Some(Verdict::Reliable) => ("Reliable", "the whole interval is at or above 0.800"),
@@ -68,7 +71,7 @@ pub(super) fn judgement(row: &Estimate, verdict: Option<Verdict>) -> String {
             return format!("There is no interval{}, and so no verdict.", why.unwrap_or_default());
         }
     };
-    match scope(row) {
+    match scope(row, data) {
         Some(scope) if word.contains(' ') => format!("{word}, {scope}: {ground}."),
         Some(scope) => format!("{word} {scope}: {ground}."),
         None => format!("{word}: {ground}."),

@@ -10,6 +10,9 @@ use coincide_render::Document;
 use super::Report;
 use super::chapter::Chapter;
 use crate::estimate::cells;
+use crate::input::study_of;
+use crate::measure::methods as measured;
+use crate::measure::section::Section;
 use crate::words::coefficients::{Entry, entry};
 use crate::words::references::{LANDIS, THRESHOLDS};
 use crate::words::{self, count, distinct, joined};
@@ -20,10 +23,23 @@ const RESULTS: usize = 4;
 pub(super) fn show(document: &mut Document, report: &Report) {
     let answers: Vec<&Estimate> =
         report.chapters.iter().flat_map(Chapter::answers).filter(|row| row.estimate.is_some()).collect();
-    let mut references = BTreeSet::new();
+    let sections = report.variables().map(|(data, chapter)| Section {
+        rows: &chapter.measurements,
+        data,
+        options: &report.settings,
+    });
+    let mut sections: Vec<Section<'_>> = sections.collect();
+    let mut references: BTreeSet<_> = sections.iter().copied().flat_map(measured::references).collect();
+    let mut sentences = measured::sentences(&sections);
+    // Where the occasions stand in for raters, the answer has said it.
+    sections.retain(|section| !section.data.raters_are_occasions);
+    sentences.extend(measured::intra_rater_agreement(&sections));
     if !answers.is_empty() {
+        sentences.insert(0, paragraph(report, &answers));
+    }
+    if !sentences.is_empty() {
         document.heading(1, "Methods paragraph");
-        document.paragraph(paragraph(report, &answers));
+        document.paragraph(sentences.join(" "));
     }
     if report.chapters.iter().any(|chapter| chapter.verdict().is_some()) {
         references.insert(THRESHOLDS);
@@ -43,14 +59,13 @@ pub(super) fn show(document: &mut Document, report: &Report) {
 fn paragraph(report: &Report, answers: &[&Estimate]) -> String {
     let mut sentences = Vec::new();
     if let [data] = &report.input.variables[..] {
-        let raters = data.raters.map_or("Raters".into(), |raters| count(raters, "rater"));
-        let units = count(data.units.saturating_sub(data.unrated_units), "unit");
-        sentences.push(format!("{raters} gave {} to {units}.", count(data.ratings, "rating")));
+        sentences.push(study_of(data));
     }
-    let cite = |Entry { title, source, .. }| format!("{title} ({}, {})", source.authors, source.year);
+    let cite = |Entry { title, source, .. }| format!("{title} {}", source.cited());
     let cited = joined(distinct(answers.iter().map(|row| row.coefficient)).into_iter().map(entry).map(cite));
     sentences.push(format!(
-        "Inter-rater reliability was estimated by {cited}, computed with coincide {}.",
+        "{} was estimated by {cited}, computed with coincide {}.",
+        subject(report),
         report.version
     ));
     if answers.iter().any(|row| row.coefficient == CoefficientName::Alpha && row.left_out > 0) {
@@ -75,14 +90,32 @@ fn paragraph(report: &Report, answers: &[&Estimate]) -> String {
     sentences.join(" ")
 }
 
+/// Says which reliability the coefficients estimate.
+fn subject(report: &Report) -> &'static str {
+    let variables = &report.input.variables;
+    match variables.iter().filter(|data| data.raters_are_occasions).count() {
+        0 if variables.iter().any(|data| data.occasions.is_some()) => {
+            "Inter-rater reliability within an occasion"
+        }
+        0 => "Inter-rater reliability",
+        all if all == variables.len() => "Intra-rater reliability, between occasions,",
+        _ => "Inter-rater reliability, or intra-rater reliability where no unit had two raters,",
+    }
+}
+
 fn for_other_raters(report: &Report, row: &Estimate) -> Option<String> {
     (row.rater_sampling == Some(RaterSampling::Random)).then(|| {
         format!(
-            "With the raters also taken as sampled, {} was {}.",
+            "With the {} also taken as sampled, {} was {}.",
+            compared(report),
             entry(row.coefficient).title,
             result(report, row)
         )
     })
+}
+
+fn compared(report: &Report) -> &'static str {
+    if report.input.variables.iter().all(|data| data.raters_are_occasions) { "occasions" } else { "raters" }
 }
 
 fn result(report: &Report, row: &Estimate) -> String {
@@ -97,7 +130,8 @@ fn result(report: &Report, row: &Estimate) -> String {
     if row.upper.is_some() {
         details.push(format!("{} {}", report.settings.interval_name(), cells::limits(row)));
     }
-    details.push(count(row.units, "unit"));
+    let has_occasions = report.input.variables.iter().any(|data| data.occasions.is_some());
+    details.push(count(row.units, if has_occasions { "unit-occasion" } else { "unit" }));
     let place = report.input.cell(&row.variable, row.group.as_deref());
     let place = if place.is_empty() { place } else { format!(" for {place}") };
     format!("{}{place} ({})", cells::value(row), details.join("; "))
@@ -133,9 +167,9 @@ Method::Mover => "the method of variance estimates recovery, with the unpublishe
         None => "units".into(),
     };
     if answers.iter().any(|row| row.rater_sampling == Some(RaterSampling::Random)) {
-        sampled += " and raters as sampled";
+        sampled += &format!(" and {} as sampled", compared(report));
     } else if answers.iter().any(|row| row.rater_sampling.is_some() && row.raters.is_some()) {
-        sampled += " as sampled and the raters as fixed";
+        sampled += &format!(" as sampled and the {} as fixed", compared(report));
     } else {
         sampled += " as sampled";
     }

@@ -4,13 +4,13 @@ mod basis;
 mod chapter;
 mod families;
 mod figures;
-mod findings;
 mod headline;
 mod methods;
 mod page;
 mod show;
 
 use coincide_analysis::Fits;
+use coincide_analysis::description::Description;
 use coincide_analysis::estimate::Estimate;
 use coincide_data::Dataset;
 use schemars::JsonSchema;
@@ -23,7 +23,6 @@ use crate::selection::Selection;
 use crate::words::coefficients::label;
 use crate::words::place;
 pub use chapter::Chapter;
-pub use findings::{Finding, FindingKind};
 pub use headline::Headline;
 
 /// Reports on each variable: the coefficient to cite and its verdict, all others that fit, what the
@@ -70,6 +69,10 @@ impl Report {
     /// Lists the rows of a coefficient.
     pub fn rows_of(&self, coefficient: impl Into<Selection>) -> impl Iterator<Item = &Estimate> {
         coefficient.into().rows(self.estimates())
+    }
+
+    fn variables(&self) -> impl Iterator<Item = (&Description, &Chapter)> {
+        self.input.variables.iter().zip(&self.chapters)
     }
 
     fn estimates(&self) -> impl Iterator<Item = &Estimate> + Clone {

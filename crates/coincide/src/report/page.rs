@@ -4,6 +4,7 @@ use coincide_analysis::DiagnoseTable;
 use coincide_analysis::description::Description;
 use coincide_analysis::estimate::Estimate;
 use coincide_analysis::headline::{Counterpart, Verdict};
+use coincide_analysis::measure::{Extent, Quantity};
 use coincide_inference::RaterSampling;
 use coincide_render::Document;
 
@@ -16,6 +17,8 @@ use crate::diagnose::sections::Sections;
 use crate::estimate::notes::{UNSEEN_ERRORS, is_set_by_unseen_errors};
 use crate::estimate::{cells, plots};
 use crate::input::{UNNAMED_VARIABLE, design_of, place_of, scale_of};
+use crate::measure::plot::bland_altman;
+use crate::measure::section::{Section, means, name};
 use crate::options::Options;
 use crate::words::coefficients::{entry, label};
 use crate::words::{self, count, joined, percent};
@@ -58,10 +61,29 @@ impl Page<'_> {
             Some(headline) => self.headline(headline),
             None => self.every_level(),
         }
+        self.intra_rater();
         let rows =
             chapter.distinct_rows().filter(|row| chapter.headline.is_none() || !chapter.is_secondary(row));
         plots::forest(self.document, rows, self.options);
         plots::histogram(self.document, chapter.answers().into_iter().chain(&chapter.estimates));
+    }
+
+    /// Says which kind of reliability the answer is, where the data have occasions.
+    fn intra_rater(&mut self) {
+        let section = Section { rows: &self.chapter.measurements, data: self.data, options: self.options };
+        let within = section.get(Quantity::IccIntra).or(section.get(Quantity::AgreementIntra));
+        if self.data.raters_are_occasions {
+            self.document.paragraph(
+                "This is intra-rater reliability: no unit has two raters at once, so the occasions stand in for the \
+                raters in every coefficient.",
+            );
+        } else if let Some(within) = within {
+            self.document.paragraph(format!(
+                "This is inter-rater reliability, within an occasion. Between a rater's own occasions, the {} is {}.",
+                name(within.row().quantity),
+                within.named(&self.options.interval_name()),
+            ));
+        }
     }
 
     fn headline(&mut self, headline: &Headline) {
@@ -91,7 +113,7 @@ impl Page<'_> {
         if basis.rated - basis.used > basis.used / MUCH_LEFT_OUT {
             statement += &format!(", on {basis} units");
         }
-        format!("{statement}. {}", judgement(row, verdict))
+        format!("{statement}. {}", judgement(row, verdict, self.data))
     }
 
     fn counterpart(
@@ -103,7 +125,7 @@ impl Page<'_> {
             return self.statement(row, *verdict);
         }
         let raters = if row.rater_sampling == Some(RaterSampling::Random) { "a sample" } else { "fixed" };
-        let judgement = if verdict.is_some() { judgement(row, *verdict) } else { String::new() };
+        let judgement = if verdict.is_some() { judgement(row, *verdict, self.data) } else { String::new() };
         let interval = format!(
             "the {} of {} is {}",
             self.options.interval_name(),
@@ -137,6 +159,41 @@ impl Page<'_> {
         figures::category_use(self.document, &self.chapter.figures);
     }
 
+    /// Adds the error of scores in their own units, or each rater's agreement with themself.
+    pub fn measurements(&mut self) {
+        let section = Section { rows: &self.chapter.measurements, data: self.data, options: self.options };
+        let plots = &self.chapter.figures.differences;
+        if section.has(Quantity::AgreementIntra) {
+            self.heading("Inter- and intra-rater agreement");
+            section.agreement(self.document);
+        } else if section.rows.iter().any(|row| row.coefficient.is_none()) || !plots.is_empty() {
+            self.heading("Measurement error");
+            if self.data.occasions.is_some() {
+                self.explain(
+                    "This section takes each unit once, with all its occasions, so its ICC can differ a little from \
+                    those above.",
+                );
+            }
+            section.reliability(self.document, self.explains);
+            // Without repeats, the intraclass correlations have shown the variances.
+            if section.has(Quantity::VarianceInteraction) {
+                section.variances(self.document);
+            }
+            if section.has(Quantity::IccMean) {
+                self.document.paragraph("A mean of several scores has less error:");
+                means(self.document, section.rows);
+            }
+            section.raters(self.document, self.explains);
+            section.pairs(self.document, self.explains);
+        } else {
+            return;
+        }
+        for differences in plots {
+            bland_altman(self.document, differences, self.options);
+        }
+        self.document.list(section.notes(Extent::Section));
+    }
+
     pub fn findings(&mut self) {
         if !self.chapter.findings.is_empty() {
             self.heading("Findings");
@@ -167,9 +224,10 @@ impl Page<'_> {
 }
 
 fn gaps(data: &Description) -> String {
+    let when = if data.occasions.is_some() { " on an occasion" } else { "" };
     let sizes = match data.ratings_per_unit {
-        (fewest, most) if fewest == most => format!("Every rated unit has {}.", count(most, "rating")),
-        (fewest, most) => format!("Rated units have {fewest} to {} each.", count(most, "rating")),
+        (fewest, most) if fewest == most => format!("Every rated unit has {}{when}.", count(most, "rating")),
+        (fewest, most) => format!("Rated units have {fewest} to {} each{when}.", count(most, "rating")),
     };
     let mut unpaired = Vec::new();
     if data.singleton_units > 0 {

@@ -51,6 +51,7 @@ impl Analysis for Report {
             page.answer();
             page.data();
             families::show(&mut page);
+            page.measurements();
             page.findings();
             page.fixes();
         }
@@ -90,10 +91,6 @@ impl Analysis for Report {
 }
 
 impl Report {
-    fn variables(&self) -> impl Iterator<Item = (&Description, &Chapter)> {
-        self.input.variables.iter().zip(&self.chapters)
-    }
-
     fn summarise(&self, document: &mut Document) {
         let noun = if self.input.has_one_variable() { "group" } else { "variable" };
         let verdicts = self.chapters.iter().map(Chapter::verdict);
@@ -101,8 +98,9 @@ impl Report {
             let number = grouped(verdicts.clone().filter(|&other| other == verdict).count() as u64);
             verdict.map_or(format!("{number} without a verdict"), |verdict| format!("{number} {verdict}"))
         });
-        let judged = self.chapters.iter().filter(|chapter| chapter.verdict().is_some());
-        let scopes = distinct(judged.flat_map(Chapter::answers).filter_map(scope));
+        let judged = self.variables().filter(|(_, chapter)| chapter.verdict().is_some());
+        let scopes =
+            distinct(judged.filter_map(|(data, chapter)| scope(&chapter.headline.as_ref()?.estimate, data)));
         let whom = if let [scope] = scopes[..] { format!(", {scope}") } else { String::new() };
         document.lead(format!("Of {}{whom}: {}.", count(self.chapters.len() as u64, noun), joined(tally)));
 

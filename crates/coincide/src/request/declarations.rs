@@ -12,7 +12,9 @@ use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{AlphaTable, Between, Candidates, Coding, Design, DiagnoseTable, Goal, Options, ReadOptions};
+use crate::{
+    AlphaTable, Between, Candidates, Coding, Design, DiagnoseTable, Goal, Means, Options, ReadOptions,
+};
 
 keywords! {
     /// A command that takes options.
@@ -27,6 +29,8 @@ keywords! {
         Alpha,
         /// Which rater, category or unit causes the disagreement?
         Diagnose,
+        /// How large is the error of a score, between raters and between one rater's repeats?
+        Measure,
         /// Do two coefficients, groups or variables really differ?
         Compare,
         /// Can this candidate (a model, a trainee) stand in for one of the raters?
@@ -101,7 +105,7 @@ keywords! {
     /// A heading in a command's help.
     #[allow(missing_docs, reason = "each is its heading")]
     #[non_exhaustive]
-    Topic { Reading, Estimating, Output, Comparing, Judging, Design, Studying, Goal }
+    Topic { Reading, Estimating, Output, Measuring, Comparing, Judging, Design, Studying, Goal }
 }
 
 /// What an option's value looks like.
@@ -173,6 +177,7 @@ groups! {
     Requirement: Output;
     Chosen<AlphaTable>: Output;
     Chosen<DiagnoseTable>: Output;
+    Means: Measuring;
     Comparing: Comparing;
     Candidates: Judging;
     Design: Design;
@@ -211,6 +216,7 @@ impl Command {
             Self::Estimate => Vec::new(),
             Self::Alpha => vec![Chosen::<AlphaTable>::declarations()],
             Self::Diagnose => vec![Chosen::<DiagnoseTable>::declarations()],
+            Self::Measure => vec![Means::declarations()],
             Self::Compare => vec![Comparing::declarations()],
             Self::Judge => vec![Candidates::declarations()],
             Self::Plan => vec![Goal::declarations(), Design::declarations()],

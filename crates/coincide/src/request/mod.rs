@@ -15,7 +15,7 @@ use given::Given;
 use crate::error::usage;
 use crate::{
     AlphaTable, Basis, Between, Candidates, Coding, Dataset, Design, DiagnoseTable, Example, Goal, Level,
-    Options, ReadOptions, Result, Saved, Source, Sweep, Tables,
+    Means, Options, ReadOptions, Result, Saved, Source, Sweep, Tables,
 };
 
 /// What to compute, from which input, read how.
@@ -60,6 +60,9 @@ pub enum Job {
     },
     Diagnose {
         table: Option<DiagnoseTable>,
+    },
+    Measure {
+        means: Means,
     },
     Compare {
         between: Option<Between>,
@@ -135,6 +138,9 @@ impl Request {
             reading.needed_raters = candidates.candidate.clone();
         }
         let example = example.as_deref().map(Example::named).transpose()?;
+        if let Some(example) = example {
+            reading = example.reading(&reading);
+        }
         Ok(Self {
             job,
             reading,
@@ -182,6 +188,7 @@ impl Request {
             Job::Diagnose { table } => {
                 crate::diagnose(data()?, options, Tables { chosen: *table, all })?.into()
             }
+            Job::Measure { means } => crate::measure(data()?, options, means)?.into(),
             Job::Compare { between } => crate::compare(data()?, options, *between)?.into(),
             Job::Judge { candidates } => crate::judge(data()?, options, candidates)?.into(),
             Job::Simulate { design } => crate::simulate(design, options.seed)?.into(),
@@ -238,6 +245,7 @@ fn job(command: Command, given: &mut Given, options: &Options, has_input: bool) 
         Command::Estimate => Job::Estimate,
         Command::Alpha => Job::Alpha { table: given.take::<Chosen<AlphaTable>>()?.table },
         Command::Diagnose => Job::Diagnose { table: given.take::<Chosen<DiagnoseTable>>()?.table },
+        Command::Measure => Job::Measure { means: given.take()? },
         Command::Compare => Job::Compare { between: given.take::<Comparing>()?.between },
         Command::Judge => Job::Judge { candidates: given.take()? },
         Command::Simulate => simulation(given, options)?,

@@ -7,12 +7,24 @@ pub(crate) struct Reference {
     pub work: &'static str,
 }
 
+impl Reference {
+    /// Returns it as a citation in brackets.
+    pub fn cited(self) -> String {
+        format!("({}, {})", self.authors, self.year)
+    }
+}
+
 impl std::fmt::Display for Reference {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} ({}). {}.", self.authors, self.year, self.work)
     }
 }
 
+pub(crate) const BLAND: Reference = Reference {
+    authors: "Bland and Altman",
+    year: 1999,
+    work: "Measuring agreement in method comparison studies. Statistical Methods in Medical Research 8",
+};
 pub(crate) const BRENNAN: Reference = Reference {
     authors: "Brennan and Prediger",
     year: 1981,
@@ -32,6 +44,12 @@ pub(crate) const CRONBACH: Reference = Reference {
     authors: "Cronbach",
     year: 1951,
     work: "Coefficient alpha and the internal structure of tests. Psychometrika 16",
+};
+pub(crate) const ELIASZIW: Reference = Reference {
+    authors: "Eliasziw, Young, Woodbury and Fryday-Field",
+    year: 1994,
+    work: "Statistical methodology for the concurrent assessment of interrater and intrarater reliability. Physical \
+        Therapy 74",
 };
 pub(crate) const FLEISS: Reference = Reference {
     authors: "Fleiss",

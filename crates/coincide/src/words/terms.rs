@@ -6,6 +6,8 @@ pub(crate) fn method(method: Method) -> String {
     match method {
         Method::SmoothedJackknife => "smoothed jackknife".into(),
         Method::F => "F distribution".into(),
+        Method::ChiSquared => "chi-squared".into(),
+        Method::WidenedChiSquared => "widened chi-squared".into(),
         Method::Feldt => "Feldt".into(),
         Method::FisherZ => "Fisher's z".into(),
         Method::WidenedZ => "widened Fisher's z".into(),

@@ -18,6 +18,7 @@ fn results() -> Vec<(&'static str, Saved)> {
         ("estimate", estimate(&data, &resampled).unwrap().into()),
         ("alpha", alpha(&data, &usual, Tables { chosen: None, all: true }).unwrap().into()),
         ("diagnose", diagnose(&data, &usual, Tables { chosen: None, all: true }).unwrap().into()),
+        ("measure", measure(&example("knee_flexion", None), &usual, &Means::default()).unwrap().into()),
         ("compare", compare(&data, &naming("gwet,alpha,fleiss"), None).unwrap().into()),
         ("judge", judge(&data, &usual, &candidates).unwrap().into()),
         ("simulate", simulate(&design, 1).unwrap().into()),

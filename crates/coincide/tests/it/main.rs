@@ -8,6 +8,7 @@ mod findings;
 mod formats;
 mod headlines;
 mod judging;
+mod measuring;
 mod raters;
 mod requests;
 mod scores;

@@ -1,6 +1,6 @@
 //! What the data show, in words.
 
-use coincide_analysis::findings::{self, CoRaters, Favourite, Habit, OffsetSize};
+use coincide_analysis::findings::{self, AtScore, CoRaters, Favourite, Habit, OffsetSize};
 use coincide_analysis::keywords;
 use coincide_analysis::thresholds::TENTATIVE;
 use coincide_inference::Parts;
@@ -39,6 +39,14 @@ keywords! {
         TooFewUnits,
         /// One for other raters is, because these few differ.
         TooFewRaters,
+        /// The error grows with the score.
+        GrowingError,
+        /// Limits of agreement are ratios, but the error does not grow in proportion to the score.
+        ConstantError,
+        /// The bias between two raters changes with the score.
+        ProportionalBias,
+        /// Scores rise or fall from one occasion to another.
+        Drift,
     }
 }
 
@@ -55,7 +63,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(finding: findings::Finding) -> Self {
+    pub(crate) fn new(finding: findings::Finding) -> Self {
         use findings::Finding as Found;
         let of_whole = |kind, text: &str| Self { kind, subject: None, text: text.into() };
         match finding {
@@ -112,6 +120,32 @@ impl Finding {
                 "Too few raters to decide: their differences make the interval wide, and more units will not \
                 narrow it much. Calibrate the raters, or use more of them.",
             ),
+            Found::GrowingError { middle, below, above, has_ratios } => {
+                of_whole(FindingKind::GrowingError, &growing_error(middle, [below, above], has_ratios))
+            }
+            Found::ConstantError { middle, below, above } => of_whole(
+                FindingKind::ConstantError,
+                &format!(
+                    "Error not in proportion to the score: a unit's scores vary by {} below a score of {}, and by {} \
+                    above it. Limits of agreement as ratios are then too narrow for low scores and too wide for high \
+                    ones. At the interval level they are differences.",
+                    percent(below - 1.0),
+                    amount(middle),
+                    percent(above - 1.0),
+                ),
+            ),
+            Found::ProportionalBias { raters, low, high, is_ratio, more_pairs } => {
+                let mut text = proportional_bias(&raters, [low, high], is_ratio);
+                if more_pairs > 0 {
+                    text += &format!(" The same shows in {}.", count(more_pairs, "more pair"));
+                }
+                of_whole(FindingKind::ProportionalBias, &text)
+            }
+            Found::Drift { rater, occasions, change, units } => Self {
+                kind: FindingKind::Drift,
+                text: drift(rater.as_deref(), &occasions, change, units),
+                subject: rater,
+            },
         }
     }
 }
@@ -131,6 +165,44 @@ fn dominant(category: &str, share: f64, other_ratings: u64, parts: Parts) -> Str
         percent(share),
         figures.unwrap_or_default(),
         count(other_ratings, "rating"),
+    )
+}
+
+fn growing_error(middle: f64, [below, above]: [f64; 2], has_ratios: bool) -> String {
+    let advice = if has_ratios {
+        "Rely on the limits of agreement, which are ratios, and on the coefficients of variation."
+    } else {
+        "If the scores are amounts above zero, the ratio level gives limits of agreement as ratios."
+    };
+    format!(
+        "Error grows with the score: a unit's scores have a standard deviation of {} below a score of {}, and of {} \
+        above it. One SEM or MDC is then too large for low scores and too small for high ones. {advice}",
+        amount(below),
+        amount(middle),
+        amount(above),
+    )
+}
+
+fn proportional_bias([first, second]: &[String; 2], [low, high]: [AtScore; 2], is_ratio: bool) -> String {
+    format!(
+        "Bias changes with the score: {first} {} {second} goes from {} at a score of {} to {} at {}. One bias and one \
+        pair of limits do not hold over the whole range. Check how each is calibrated.",
+        if is_ratio { "over" } else { "minus" },
+        amount(low.value),
+        amount(low.score),
+        amount(high.value),
+        amount(high.score),
+    )
+}
+
+fn drift(rater: Option<&str>, [before, after]: &[String; 2], change: f64, units: u64) -> String {
+    format!(
+        "Drift between occasions: {} average {} {} on occasion \"{after}\" than on \"{before}\", over {}. That counts as \
+        intra-rater error here. Check for practice, fatigue or a real change in the units.",
+        rater.map_or("the scores".into(), |rater| format!("the scores of {rater}")),
+        amount(change.abs()),
+        if change > 0.0 { "higher" } else { "lower" },
+        count(units, "unit"),
     )
 }
 
