@@ -154,6 +154,11 @@ pub enum Note {
         are_clustered: bool,
     },
     NumberedRepeats,
+    RankedOccasions {
+        column: String,
+        by_rater: bool,
+        by_time: bool,
+    },
     SoleRater,
     TooFewForClusters {
         column: String,
@@ -243,7 +248,21 @@ impl fmt::Display for Note {
             Self::Occasions { column, are_clustered } => {
                 let occasion = column.as_ref().map_or("occasion".into(), quoted);
                 let taken = if *are_clustered { "one cluster" } else { "independent" };
-                format!("Compared the raters within each {occasion}, and took a unit's occasions as {taken}.")
+                format!(
+                    "Coefficients compare the raters within each {occasion}, and take a unit's occasions as {taken}."
+                )
+            }
+            Self::RankedOccasions { column, by_rater, by_time } => {
+                let column = quoted(column);
+                let order = if *by_time { "of its values" } else { "of the rows" };
+                if *by_rater {
+                    format!(
+                        "No two raters of a unit share a value of {column}, so each rater's occasions with it were \
+                        numbered in the order {order}."
+                    )
+                } else {
+                    format!("No unit has every value of {column}, so each one's occasions were numbered in the order {order}.")
+                }
             }
             Self::NumberedRepeats => "Numbered each rater's repeats in the order of their rows.".into(),
             Self::SoleRater => "No column names a rater, so all ratings were taken as one rater's repeats.".into(),

@@ -24,6 +24,7 @@ mod number;
 mod occasions;
 mod ratings;
 mod records;
+mod repeats;
 mod scale;
 mod scores;
 mod single;

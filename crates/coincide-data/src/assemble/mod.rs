@@ -7,6 +7,7 @@ mod counted;
 mod dense;
 mod ids;
 mod long;
+mod occasions;
 mod rated;
 mod repeats;
 mod reshape;
@@ -81,7 +82,11 @@ pub(crate) fn assemble(
         coded = sheet.code((table, mapping), &coding::after_merging(mapping, options), purpose, notes)?;
     }
 
-    let units = Bins::of(sheet.table.keys(&sheet.unit_key()));
+    let mut units = Bins::of(sheet.table.keys(&sheet.unit_key()));
+    if let Some(note) = sheet.rank_occasions(&units, &raters) {
+        notes.push(note);
+        units = Bins::of(sheet.table.keys(&sheet.unit_key()));
+    }
     let by_key = clusters::default_column(&sheet.table, &sheet.mapping, options, &units, notes);
     if let Some(column) = by_key {
         reading.cluster_column = Some(sheet.table.name(column));

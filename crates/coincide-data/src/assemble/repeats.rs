@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::bins::Bins;
-use super::ids::Raters;
-use super::reshape::{Sheet, numbers};
+use super::reshape::Sheet;
 use crate::mapping::RaterSource;
 use crate::values::{Coded, INVALID};
 use crate::{
@@ -27,21 +26,6 @@ impl Sheet<'_> {
     /// Returns the columns in which the rows of one unit and rater are alike.
     fn repeat_key(&self) -> Vec<usize> {
         [self.unit_key(), self.mapping.raters.column().into_iter().collect()].concat()
-    }
-
-    /// Gives each row an occasion: its position among the rows of its unit and rater.
-    pub fn number_repeats(&mut self, raters: &Raters) -> Result<()> {
-        if self.mapping.units.is_empty() {
-            return Err(self.lacks_ids());
-        }
-        let mut keys = self.table.keys(&self.unit_key());
-        if let Some(column) = self.mapping.raters.column() {
-            let tokens = self.table.columns[column].ids().cells();
-            keys = keys.with(&Vec::from_iter(tokens.iter().map(|&token| raters.ids[token as usize])));
-        }
-        let (positions, _) = keys.positions();
-        self.mapping.occasion = Some(self.table.to_mut().push("occasion", numbers(&positions)));
-        Ok(())
     }
 
     /// Asks about the first repeat among rows that name their raters.

@@ -29,7 +29,9 @@ impl<'a> Sheet<'a> {
             sheet = sheet.melt()?;
         }
         if sheet.mapping.raters == RaterSource::Sole {
-            let only = numbers(&vec![0; sheet.table.rows]);
+            let mut name = Column::default();
+            name.push_text("unnamed");
+            let only = name.take((0..sheet.table.rows).map(|_| Some(0)));
             sheet.mapping.raters = RaterSource::Column(sheet.table.to_mut().push("rater", only));
         }
         if sheet.mapping.units.is_empty() {

@@ -85,7 +85,10 @@ fn read(context: &Context<'_>, text: &str) -> Result<Candidate> {
     for (&column, split) in columns.iter().zip(&splits) {
         let is_kept = |split: &&Vec<&str>| context.values.is_some() || are_all_lone || !is_lone(split);
         let Some(split) = split.as_ref().filter(is_kept) else {
-            mapping.left_out.push((column, Reason::Unmatched));
+            match rated_once(context, &pattern, &splits, column) {
+                Some(rated) => mapping.rated.push(rated),
+                None => mapping.left_out.push((column, Reason::Unmatched)),
+            }
             continue;
         };
         let part = |field| pattern.position(field).map(|position| split[position].to_owned());
@@ -111,6 +114,25 @@ fn read(context: &Context<'_>, text: &str) -> Result<Candidate> {
         mapping,
         meaning: "the names say whose ratings of what",
         standing: Standing::unless(doubt),
+    })
+}
+
+/// Takes a column that is named as a rater, beside others who have occasions, as rating on the first of them.
+fn rated_once(
+    context: &Context<'_>,
+    pattern: &Pattern,
+    splits: &[Option<Vec<&str>>],
+    column: usize,
+) -> Option<Rated> {
+    let name = context.table.name(column);
+    let is_named = context.options.raters.as_ref()?.iter().any(|rater| fold(rater) == fold(&name));
+    let has_only_raters =
+        pattern.position(Field::Rater).is_some() && pattern.position(Field::Variable).is_none();
+    let occasion = splits.iter().flatten().next()?[pattern.position(Field::Occasion)?];
+    (is_named && has_only_raters).then(|| Rated {
+        rater: Some(name),
+        occasion: Some(occasion.into()),
+        ..Rated::new(column, context.sole_variable())
     })
 }
 

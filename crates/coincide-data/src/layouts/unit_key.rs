@@ -24,7 +24,9 @@ impl UnitKey {
         let evidence = context.evidence;
         let uniqueness =
             |units: &[usize]| evidence.uniqueness(&[&context.with_strata(units)[..], &[rater]].concat());
-        let sharing = |units: &[usize]| evidence.sharing(&context.with_strata(units));
+        // With occasions, a unit's rows may all be one rater's, or never meet on an occasion.
+        let has_occasions = context.options.occasion_col.is_some();
+        let sharing = |units: &[usize]| evidence.sharing(&[units, context.given.group.as_slice()].concat());
         let key = |units: Vec<usize>| Self {
             is_exact: uniqueness(&units) == 1.0,
             units,
@@ -51,7 +53,7 @@ impl UnitKey {
         let is_id = |column: &usize| {
             !context.facts(*column).has_lists()
                 && is_shared(*column)
-                && !evidence.is_fixed_by(rater, &[*column])
+                && (has_occasions || !evidence.is_fixed_by(rater, &[*column]))
                 && !is_rating(*column)
         };
         let mut named: Vec<usize> =
@@ -104,7 +106,7 @@ impl UnitKey {
             let is_proved = is_plain && sharing(&[id]) >= MOSTLY_SHARED;
             return Some(Self { doubt: if is_proved { None } else { doubt(id) }, ..key(vec![id]) });
         }
-        if context.options.occasion_col.is_some() {
+        if has_occasions {
             return None;
         }
         let leading = &unnamed[..unnamed.len().min(LEADING_COLUMNS)];

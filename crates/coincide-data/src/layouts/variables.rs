@@ -94,8 +94,14 @@ fn is_prose(context: &Context<'_>, column: usize) -> bool {
 fn reason(context: &Context<'_>, mapping: &Mapping, column: usize) -> Option<Reason> {
     let evidence = context.evidence;
     let facts = context.facts(column);
-    let unit: Vec<usize> =
-        mapping.units.iter().copied().chain(mapping.occasion).chain(mapping.group).collect();
+    let subject: Vec<usize> = mapping.units.iter().copied().chain(mapping.group).collect();
+    let on_occasion = [&subject, mapping.occasion.as_slice()].concat();
+    // Where rows never meet on an occasion, it is between occasions that a variable shows.
+    let unit = if mapping.occasion.is_some() && evidence.sharing(&on_occasion) > 0.0 {
+        on_occasion
+    } else {
+        subject
+    };
     let is_agreed = || {
         !unit.is_empty()
             && evidence.agreement_within(column, &unit)

@@ -47,7 +47,7 @@ fn names_give_variables_raters_units_and_occasions() {
 
 #[test]
 fn one_raters_repeats_need_no_column_of_raters() {
-    let wanted = "p / t1 1 10; p / t2 1 11; q / t1 1 20; q / t2 1 22";
+    let wanted = "p / t1 unnamed 10; p / t2 unnamed 11; q / t1 unnamed 20; q / t2 unnamed 22";
     gives("id,t1,t2\np,10,11\nq,20,22\n", "names = '{occasion}'", &format!("rating: {wanted}"));
     let long = "id,visit,score\np,t1,10\np,t2,11\nq,t1,20\nq,t2,22\n";
     gives(long, "occasion-col = 'visit'", &format!("score: {wanted}"));
@@ -62,6 +62,23 @@ fn repeats_without_a_column_are_numbered_in_order() {
         text,
         "occasion-col = ''",
         "score: p / 1 a 1; p / 1 b 2; p / 2 a 3; q / 1 a 4; q / 1 b 5; q / 2 b 6",
+    );
+}
+
+#[test]
+fn each_unit_may_have_its_own_rater_and_dates() {
+    let text =
+        "id,rater,date,score\np,a,2024-03-01,2\np,a,2024-01-09,1\nq,b,2024-01-02,7\nq,b,2024-02-02,8\n";
+    gives(text, "occasion-col = 'date'", "score: p / 1 a 1; p / 2 a 2; q / 1 b 7; q / 2 b 8");
+}
+
+#[test]
+fn a_named_rater_without_occasions_rates_on_the_first() {
+    let settings = "names = '{rater}_{occasion}'; raters = ['human', 'model']";
+    gives(
+        "id,human,model_1,model_2\np,1,2,3\n",
+        settings,
+        "rating: p / 1 human 1; p / 1 model 2; p / 2 model 3",
     );
 }
 
