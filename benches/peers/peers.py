@@ -114,7 +114,7 @@ def arrays(ours: str, in_python: str, rival: str, names: dict[str, str]) -> Iter
 
 
 def repeated_scores() -> Iterator[Row]:
-    """Compare the fit alone with lme4's, and all of `measure` from a file with the mean squares of a balanced one."""
+    """Compare the fit with lme4's, and all of `measure` with the mean squares of a balanced file."""
     named = {kind: exported(f"repeats-{kind}-polars.csv") for kind in ("complete", "gaps")}
     fits = [Trial(kind, library("components", file), [r("components", file)]) for kind, file in named.items()]
     yield Row("Variance components, 100,000 × 5 × 3", "lme4", fits, 1e-3)

@@ -161,16 +161,22 @@ pub fn study(sets: u64) -> Result<()> {
 }
 
 fn findings(sets: u64) -> Result<()> {
-    const KINDS: [FindingKind; 3] =
-        [FindingKind::GrowingError, FindingKind::ProportionalBias, FindingKind::Drift];
+    const KINDS: [FindingKind; 4] = [
+        FindingKind::GrowingError,
+        FindingKind::ProportionalBias,
+        FindingKind::Drift,
+        FindingKind::ChangingUnits,
+    ];
     let none = Habits::default();
     let mut cases: Vec<_> = Shape::ALL.iter().map(|&shape| (format!("{shape:?}"), shape, none)).collect();
     cases.extend([
         ("One rater's errors doubled".into(), Shape::Normal, Habits { noise: 1.0, ..none }),
         ("One rater's scale 30% longer".into(), Shape::Normal, Habits { stretch: 0.3, ..none }),
         ("A drift of half the intra-rater SEM".into(), Shape::Normal, Habits { drift: 0.5, ..none }),
+        ("Units that change by as much as that SEM".into(), Shape::Normal, Habits { change: 1.0, ..none }),
     ]);
-    println!("| Scores | `{}` | `{}` | `{}` |\n|---|--:|--:|--:|", KINDS[0], KINDS[1], KINDS[2]);
+    let names: String = KINDS.iter().map(|kind| format!(" `{kind}` |")).collect();
+    println!("| Scores |{names}\n|---|{}", "--:|".repeat(KINDS.len()));
     for (about, shape, habits) in cases {
         let mut found = Vec::new();
         for units in [40, 120] {
@@ -190,10 +196,10 @@ fn findings(sets: u64) -> Result<()> {
         }
         let rates = |kind: usize| {
             let rate =
-                |sets: &Vec<[bool; 3]>| format!("{:.1}", percentage(sets.iter().map(|found| found[kind])));
+                |sets: &Vec<[bool; 4]>| format!("{:.1}", percentage(sets.iter().map(|found| found[kind])));
             Vec::from_iter(found.iter().map(rate)).join(", ")
         };
-        println!("| {about} | {} | {} | {} |", rates(0), rates(1), rates(2));
+        println!("| {about} | {} |", Vec::from_iter((0..KINDS.len()).map(rates)).join(" | "));
     }
     Ok(())
 }

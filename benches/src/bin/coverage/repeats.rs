@@ -53,6 +53,8 @@ pub struct Habits {
     pub noise: f64,
     /// How far each occasion lies above the one before, in standard deviations of the residual.
     pub drift: f64,
+    /// The standard deviation of a unit's own change between occasions, in the same terms.
+    pub change: f64,
 }
 
 /// A data set, and the offsets that its raters happen to have.
@@ -108,14 +110,17 @@ impl Study {
         let mut records = Vec::new();
         for unit in 0..self.units {
             let (level, difficulty) = self.shape.unit(rng);
+            let Habits { drift, change, .. } = self.habits;
+            let shifts: Vec<f64> =
+                (0..self.repeats).map(|at| drift * f64::from(at) + change * normal(rng)).collect();
             for (rater, offset) in offsets.iter().enumerate() {
                 let Habits { stretch, noise, .. } = if rater == 0 { self.habits } else { Habits::default() };
                 let truth = MEAN + (1.0 + stretch) * variances.units.sqrt() * level + offset;
                 let interaction = variances.interaction.sqrt() * self.shape.effect(rng);
-                for occasion in 0..self.repeats {
+                for (occasion, shift) in shifts.iter().enumerate() {
                     let residual = variances.residual.sqrt() * self.shape.residual(rng);
-                    let drift = variances.residual.sqrt() * self.habits.drift * f64::from(occasion);
-                    let score = truth + (1.0 + noise) * difficulty * (interaction + residual) + drift;
+                    let shift = variances.residual.sqrt() * shift;
+                    let score = truth + (1.0 + noise) * difficulty * (interaction + residual) + shift;
                     records.push((
                         unit,
                         rater,
