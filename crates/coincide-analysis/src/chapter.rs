@@ -40,7 +40,8 @@ impl Chapter {
     /// # Errors
     /// If a setting does not suit the values, or the observer asks to stop.
     pub fn new(fits: &Fits<'_>, write_values: WriteValues, others: &str) -> Result<Self> {
-        let lacks_pairs = fits.ratings().occasions().is_some() && fits.tallies.census().pairable_units == 0;
+        let lacks_pairs =
+            fits.ratings().occasions().is_some() && !fits.ratings().has_subject_with_two_raters();
         let repeats = if lacks_pairs { fits.ratings().across_occasions(None) } else { None };
         let mut chapter = match repeats {
             Some(ratings) => {

@@ -196,6 +196,20 @@ impl Cells {
         self.0.has_pairs
     }
 
+    #[cfg(feature = "reml")]
+    pub(crate) fn any_rater_has_two_subjects(&self) -> bool {
+        let mut subjects = vec![0; self.rater_count()];
+        for (subject, &frequency) in self.frequencies().iter().enumerate() {
+            for cell in self.of(subject) {
+                subjects[cell.rater as usize] += frequency;
+                if subjects[cell.rater as usize] > 1 {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     /// Tells whether the cells hold logarithms.
     pub fn are_logarithms(&self) -> bool {
         matches!(self.0.scores, Transform::Logarithm)

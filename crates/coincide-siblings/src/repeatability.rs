@@ -129,6 +129,17 @@ impl Repeatability {
         Ok(Measured { estimate: s / self.mean, interval: interval(), method: limits.chi_squared_method() })
     }
 
+    /// Returns `√(exp(s²) - 1)`: the coefficient of variation of log-normal errors in proportion to the score.
+    ///
+    /// # Errors
+    /// Unless the cells hold logarithms.
+    pub fn proportional_variation(&self, limits: Limits) -> Result<Measured, Undefined> {
+        if !self.cells.are_logarithms() {
+            return Err(Undefined::MethodNotApplicable);
+        }
+        Ok(self.deviation(limits).map(|factor| factor.ln().powi(2).exp_m1().sqrt()))
+    }
+
     fn limits_of_deviation(&self, limits: Limits) -> Result<Interval, Undefined> {
         let Uncertain { limits, luck } = self.variance_limits.of(self.variance, HARD_UNIT, limits)?;
         Ok(luck.widen(self.variance.value, limits).map(|variance| variance.max(0.0).sqrt()))

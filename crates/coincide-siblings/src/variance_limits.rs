@@ -75,10 +75,9 @@ impl VarianceLimits {
             return Err(Undefined::Clustered);
         } else if limits.is_classic() {
             return Ok(Uncertain { limits: mean_square.limits(confidence), luck: Luck::default() });
-        } else if self.units < 2.0 {
-            return Err(Undefined::TooFewUnits);
         }
-        let design_effect = self.effect?.of_one(mean_square, confidence);
+        // One unit shows nothing of the errors' shape.
+        let design_effect = if self.units < 2.0 { 1.0 } else { self.effect?.of_one(mean_square, confidence) };
         // However little the sample varies, two scores of such a unit may differ by a step.
         let by_one = (size * mean_square.value / self.units).max(self.step.powi(2) / 2.0 / mean_square.df);
         let limits = mean_square.deflated(design_effect).limits(confidence);

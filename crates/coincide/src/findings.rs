@@ -47,6 +47,8 @@ keywords! {
         ProportionalBias,
         /// Scores rise or fall from one occasion to another.
         Drift,
+        /// The raters of a unit see it change alike between occasions.
+        ChangingUnits,
     }
 }
 
@@ -141,6 +143,15 @@ impl Finding {
                 }
                 of_whole(FindingKind::ProportionalBias, &text)
             }
+            Found::ChangingUnits { share } => of_whole(
+                FindingKind::ChangingUnits,
+                &format!(
+                    "Units change between occasions: two raters' changes of one unit have a correlation of {share:.2}. \
+                    The intra-rater figures, every SEM and MDC, and the limits of agreement count that change as \
+                    error. That is right for scores from different occasions. To compare the raters on one occasion, \
+                    make the occasion a part of the unit's id, or measure each occasion apart."
+                ),
+            ),
             Found::Drift { rater, occasions, change, units } => Self {
                 kind: FindingKind::Drift,
                 text: drift(rater.as_deref(), &occasions, change, units),
@@ -170,9 +181,9 @@ fn dominant(category: &str, share: f64, other_ratings: u64, parts: Parts) -> Str
 
 fn growing_error(middle: f64, [below, above]: [f64; 2], has_ratios: bool) -> String {
     let advice = if has_ratios {
-        "Rely on the limits of agreement, which are ratios, and on the coefficients of variation."
+        "Rely on the limits of agreement, which are ratios, and on the CV from logarithms."
     } else {
-        "If the scores are amounts above zero, the ratio level gives limits of agreement as ratios."
+        "Limits of agreement as ratios suit such error; they need the ratio level, and every score above zero."
     };
     format!(
         "Error grows with the score: a unit's scores have a standard deviation of {} below a score of {}, and of {} \

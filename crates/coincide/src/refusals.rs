@@ -129,7 +129,7 @@ fn remedy(conflict: Conflict) -> Message {
                 " as auto, classic, wald or jackknife"
             )
         }
-        Conflict::AverageWithoutIcc => message!("use ", ["coefficient"], " icc1, icc2 or icc3"),
+        Conflict::AverageWithoutIcc => message!("use ", ["coefficient"], " icc1, icc2 or icc3, on scores"),
         Conflict::SeveralVariables => message!("choose it with ", ["value-col"], ", and leave out ", ["by"]),
         Conflict::ClusteredPilot => {
             message!(

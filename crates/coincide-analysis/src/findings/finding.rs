@@ -81,6 +81,11 @@ pub enum Finding {
         /// How many more pairs show it.
         more_pairs: u64,
     },
+    /// The raters of a unit see it change alike between occasions.
+    ChangingUnits {
+        /// The correlation of two raters' changes.
+        share: f64,
+    },
     /// Scores change from one occasion to another.
     Drift {
         /// The rater, unless it is the raters' mean that changes most clearly.

@@ -19,7 +19,8 @@ pub(super) fn rows(fits: &Fits<'_>, raters: &[usize]) -> Result<Vec<Measurement>
     let rows_of = |own: &Fits<'_>, quantity, rater: Option<usize>| -> Result<Vec<Measurement>> {
         let row = |estimate: &Estimate| Measurement {
             rater: rater.map(|rater| fits.rater_name(rater)),
-            ..Measurement::of(fits, quantity, estimate.units).with_estimate(estimate)
+            ..Measurement::of(fits, quantity, own.tallies.census().pairable_units.min(estimate.units))
+                .with_estimate(estimate)
         };
         Ok(Table::new(own, Breadth::Level)?.rows.iter().map(row).collect())
     };
@@ -34,7 +35,7 @@ pub(super) fn rows(fits: &Fits<'_>, raters: &[usize]) -> Result<Vec<Measurement>
     let of_all = intra_rater(None)?;
     let has_repeats = !of_all.is_empty();
     let mut rows = Vec::new();
-    if fits.tallies.census().pairable_units > 0 || !has_repeats {
+    if fits.ratings().has_subject_with_two_raters() || !has_repeats {
         rows = rows_of(&fits.derived(fits.variable, &between), Quantity::AgreementInter, None)?;
     }
     rows.extend(of_all);

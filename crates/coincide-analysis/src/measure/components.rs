@@ -35,15 +35,16 @@ impl Fitted {
                 units: cells.map_or(0, Cells::rated_subjects),
             };
         }
-        let model = if ratings.rater_names().is_some() { IccForm::ICC2.model } else { Model::OneWay };
-        let fit = fits.reml(model).map_err(|unfit| match unfit {
-            Unfit::Design(why) => why,
-            Unfit::Metric(_) => Undefined::MethodNotApplicable,
-        });
-        Self {
-            components: fit.and_then(|fit| Components::of_fit(&fit)),
-            units: fits.tallies.census().rated_units(),
-        }
+        let of_model = |model| match fits.reml(model) {
+            Ok(fit) => Components::of_fit(&fit),
+            Err(Unfit::Design(why)) => Err(why),
+            Err(Unfit::Metric(_)) => Err(Undefined::MethodNotApplicable),
+        };
+        let components = match of_model(IccForm::ICC2.model) {
+            Err(Undefined::NeedsRaterIdentity | Undefined::NotIdentifiable) => of_model(Model::OneWay),
+            two_way => two_way,
+        };
+        Self { components, units: fits.tallies.census().rated_units() }
     }
 
     /// Returns the reliability and the error of each mean. A number that was not asked for must suit the design.
@@ -93,12 +94,18 @@ pub fn averages(fits: &Fits<'_>, wanted: f64) -> Result<Defined<Averages>> {
             }
         };
         enough.dedup_by_key(|mean| mean.raters);
-        Averages {
-            single: shares.units,
-            is_inter_rater: components.is_inter_rater(),
-            enough,
-            table: fitted.means(fits, &Means::default()),
+        let mut table = fitted.means(fits, &Means::default());
+        for &Enough { raters, repeats } in &enough {
+            let is_listed =
+                table.iter().any(|row| (row.raters, row.repeats) == (Some(raters), Some(repeats)));
+            if let (false, Ok(raters), Ok(repeats)) = (is_listed, raters.try_into(), repeats.try_into()) {
+                table.extend(
+                    fitted.means(fits, &Means { mean_raters: vec![raters], mean_repeats: vec![repeats] }),
+                );
+            }
         }
+        table.sort_by_key(|row| (row.raters, row.repeats));
+        Averages { single: shares.units, is_inter_rater: components.is_inter_rater(), enough, table }
     };
     Ok(fitted.components.as_ref().map(averages).map_err(|why| *why))
 }

@@ -62,7 +62,7 @@ impl Measures {
             measures.rows.extend(agreement::rows(fits, &raters)?);
         }
         if fits.levels() != [Level::Nominal] {
-            measures.findings.extend(drift::find(fits));
+            measures.findings.extend(drift::find(fits).unwrap_or_default());
         }
         Ok(measures)
     }

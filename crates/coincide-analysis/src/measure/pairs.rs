@@ -69,14 +69,20 @@ impl Pairs {
             raters.par_iter().map(|&rater| Repeatability::new(cells, rater).ok()).collect()
         };
         let repeats = of_each(cells);
-        let own_rows = raters
-            .iter()
-            .zip(&repeats)
-            .filter_map(|(&rater, own)| Some(rater_rows(fits, rater, own.as_ref()?)));
-        let own_rows: Vec<Measurement> = own_rows.flatten().collect();
+        let of_logarithms = logarithms.map(of_each);
+        let mut own_rows = Vec::new();
+        for (position, &rater) in raters.iter().enumerate() {
+            let Some(own) = &repeats[position] else { continue };
+            own_rows.extend(rater_rows(
+                fits,
+                rater,
+                own,
+                of_logarithms.as_ref().and_then(|all| all[position].as_ref()),
+            ));
+        }
 
         let mut pairs = if cells.has_pairs() {
-            let repeats = &logarithms.map_or(repeats, of_each);
+            let repeats = &of_logarithms.unwrap_or(repeats);
             let cells = logarithms.unwrap_or(cells);
             Panel { fits, cells, raters, repeats, compared: Compared::Raters, extent }.pairs()
         } else {
@@ -96,7 +102,12 @@ impl Pairs {
     }
 }
 
-fn rater_rows(fits: &Fits<'_>, rater: usize, own: &Repeatability) -> Vec<Measurement> {
+fn rater_rows(
+    fits: &Fits<'_>,
+    rater: usize,
+    own: &Repeatability,
+    of_logarithms: Option<&Repeatability>,
+) -> Vec<Measurement> {
     let row = |quantity| Measurement {
         rater: Some(fits.rater_name(rater)),
         ..Measurement::of(fits, quantity, own.subjects())
@@ -104,6 +115,9 @@ fn rater_rows(fits: &Fits<'_>, rater: usize, own: &Repeatability) -> Vec<Measure
     let mut rows =
         row(Quantity::Repeatability).filled(fits, |limits| Ok(own.deviation(limits).detectable_change()));
     rows.extend(row(Quantity::Cv).filled(fits, |limits| own.coefficient_of_variation(limits)));
+    if let Some(own) = of_logarithms {
+        rows.extend(row(Quantity::CvLog).filled(fits, |limits| own.proportional_variation(limits)));
+    }
     rows
 }
 

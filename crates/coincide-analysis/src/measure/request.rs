@@ -45,7 +45,7 @@ pub struct Averages {
     pub is_inter_rater: bool,
     /// The smallest means that are reliable enough, the fewest repeats first.
     pub enough: Vec<Enough>,
-    /// The reliability and the error of the usual means.
+    /// The reliability and the error of the usual means, and of those.
     pub table: Vec<Measurement>,
 }
 

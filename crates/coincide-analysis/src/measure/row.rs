@@ -41,6 +41,8 @@ crate::keywords! {
         Repeatability,
         /// A rater's standard deviation within units, over their mean.
         Cv,
+        /// At the ratio level, the same for errors in proportion to the score, from the logarithms.
+        CvLog,
         /// The mean of `rater` less `other`.
         Bias,
         /// The lower limit of agreement.

@@ -254,3 +254,7 @@ class PlanOptions(Reading, Estimating, total=False):
     #: The standard deviation between raters, who are drawn afresh for each study: of their offsets for scores,
     #: and else of their chance to give the true value.
     rater_spread: float
+
+
+class MeasureOptions(Reading):
+    pass

@@ -36,7 +36,8 @@ pub enum Source {
 /// | Standard error of measurement | `√(r + i + e)` | `√e` |
 ///
 /// The raters are a sample of others, and a rater's repeats are exchangeable. Without repeats, the residual
-/// holds the interaction. If no unit has two raters, the units hold all but the residual.
+/// holds the interaction. If no unit has two raters, the units hold all but the residual. If no rater has two
+/// units, the interaction holds the raters.
 ///
 /// - **Source:** Eliasziw, Young, Woodbury and Fryday-Field (1994), whose F limits are the classic ones of the
 ///   correlations. The default limits are Zou and Donner's (2008), with this project's allowances for errors that
@@ -201,8 +202,12 @@ impl Components {
         if !self.is_intra_rater() {
             Err(Undefined::NoRepeats)
         } else if self.has_pairs {
-            self.correlation(Share::INTRA_RATER, limits, |observed| {
-                f_limits::intra_rater(observed, limits.confidence())
+            let share = Share {
+                numerator: self.in_model(Share::INTRA_RATER.numerator),
+                denominator: self.in_model(Share::INTRA_RATER.denominator),
+            };
+            self.correlation(share, limits, |observed| {
+                f_limits::intra_rater(observed, share, limits.confidence())
             })
         } else {
             self.reliability(MeanOf::ONE, limits)
@@ -228,8 +233,12 @@ impl Components {
         } else if mean.repeats > 1 && !self.is_intra_rater() {
             return Err(Undefined::NoRepeats);
         }
-        let error = mean.error();
-        Ok(if self.has(Source::Raters) { error } else { Variances { raters: 0.0, ..error } })
+        Ok(self.in_model(mean.error()))
+    }
+
+    /// Raters without a variance in the model get no weight, and so add no uncertainty.
+    fn in_model(&self, weights: Variances) -> Variances {
+        if self.has(Source::Raters) { weights } else { Variances { raters: 0.0, ..weights } }
     }
 
     fn correlation(

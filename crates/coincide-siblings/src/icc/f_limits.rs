@@ -52,16 +52,20 @@ pub(super) fn error_df(table: &MeanSquares, share: Share) -> Result<f64, Undefin
 
 /// Returns the limits of the intra-rater correlation, which sets the mean square within cells against all others.
 #[cfg(feature = "reml")]
-pub(super) fn intra_rater(table: &MeanSquares, confidence: Confidence) -> Result<Interval, Undefined> {
+pub(super) fn intra_rater(
+    table: &MeanSquares,
+    share: Share,
+    confidence: Confidence,
+) -> Result<Interval, Undefined> {
     let within_cells = table.within_cells();
     if within_cells.value <= 0.0 {
         return Err(Undefined::NoSamplingVariation);
     }
     // With ρ at zero, the terms are those of the numerator alone.
-    let Terms { units, raters, residual, .. } = table.terms(Share::INTRA_RATER);
+    let Terms { units, raters, residual, .. } = table.terms(share);
     let df = satterthwaite_df([units, raters, residual], 0.0);
     let with_factor = |factor: f64| table.with_within_cells(within_cells.times(1.0 / factor));
-    limits(with_factor, Share::INTRA_RATER, [df, within_cells.df], confidence)
+    limits(with_factor, share, [df, within_cells.df], confidence)
 }
 
 /// `with_factor` multiplies the F ratio of a table, which has the degrees of freedom given.

@@ -83,7 +83,11 @@ pub(super) struct LimitedTable {
 }
 
 impl LimitedTable {
-    pub fn new(table: MeanSquares, limits: MeanSquareLimits, confidence: Confidence) -> Self {
+    pub fn new(table: MeanSquares, mut limits: MeanSquareLimits, confidence: Confidence) -> Self {
+        // However few the repeats, e is at most m times `i + e/m`.
+        if let Some(repeats) = table.repeats {
+            limits.within_cells.upper = limits.within_cells.upper.min(repeats.m * limits.residual.upper);
+        }
         let mut raters = table.raters.limits(confidence);
         if table.raters_raised_by > 0.0 {
             let observed = table.raters.with_value(table.raters.value - table.raters_raised_by);

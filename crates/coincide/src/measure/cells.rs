@@ -48,10 +48,10 @@ impl<'a> Entry<'a> {
     }
 
     fn writer(self) -> fn(f64) -> String {
-        use Quantity::{AgreementInter, AgreementIntra, Cv, IccInter, IccIntra, IccMean};
+        use Quantity::{AgreementInter, AgreementIntra, Cv, CvLog, IccInter, IccIntra, IccMean};
         match self.row().quantity {
             IccInter | IccIntra | IccMean | AgreementInter | AgreementIntra => fixed,
-            Cv => percent,
+            Cv | CvLog => percent,
             _ => amount,
         }
     }

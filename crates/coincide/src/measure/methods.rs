@@ -2,7 +2,6 @@
 
 use coincide_analysis::Ci;
 use coincide_analysis::measure::{Compared, Contrast, Measurement, Quantity};
-use coincide_inference::Method;
 
 use super::cells::Entry;
 use super::section::{Section, coefficient_of, name};
@@ -55,16 +54,17 @@ pub(crate) fn references(section: Section<'_>) -> Vec<Reference> {
 
 fn model(section: Section<'_>) -> Option<String> {
     let has = |quantity| section.get(quantity).is_some();
-    let (subject, effects) = match (has(Quantity::SemInter), has(Quantity::SemIntra)) {
-        (true, true) => {
-            ("Inter- and intra-rater reliability and error were", "units, raters and their interaction")
-        }
-        (true, false) if section.has(Quantity::VarianceRater) => {
-            ("Inter-rater reliability and error were", "units and raters")
-        }
-        (true, false) => ("Inter-rater reliability and error were", "units"),
-        (false, true) => ("Intra-rater (test-retest) reliability and error were", "units"),
+    let subject = match (has(Quantity::SemInter), has(Quantity::SemIntra)) {
+        (true, true) => "Inter- and intra-rater reliability and error were",
+        (true, false) => "Inter-rater reliability and error were",
+        (false, true) => "Intra-rater (test-retest) reliability and error were",
         (false, false) => return None,
+    };
+    let effects = match (section.has(Quantity::VarianceRater), section.has(Quantity::VarianceInteraction)) {
+        (true, true) => "units, raters and their interaction",
+        (true, false) => "units and raters",
+        (false, true) => "units, and of raters within units",
+        (false, false) => "units",
     };
     Some(format!(
         "{subject} derived from variance components {}, for absolute agreement of single scores, fitted by restricted \
@@ -103,18 +103,21 @@ fn limits(section: Section<'_>) -> Option<String> {
 }
 
 fn intervals(sections: &[Section<'_>]) -> Option<String> {
-    let has = |method| {
-        let mut rows = sections.iter().flat_map(|section| section.rows);
-        rows.any(|row| row.coefficient.is_none() && row.interval == Some(method) && row.limits().is_ok())
-    };
-    let options = sections.first()?.options;
-    let is_classic = options.ci.first() == Some(&Ci::Classic);
-    let methods = if is_classic {
-        "the F, chi-squared and t distributions and the method of variance estimates recovery, and assume normal errors"
+    let mut rows = sections.iter().flat_map(|section| section.rows);
+    rows.find(|row| row.coefficient.is_none() && row.limits().is_ok())?;
+    let of_bias = if sections.iter().any(|section| section.has(Quantity::Bias)) {
+        ", and for a bias from Student's t"
     } else {
-        "Student's t for a bias, and otherwise the method of variance estimates recovery, with the unpublished \
-        allowances for non-normal errors that the coincide manual describes"
+        ""
     };
-    let has_any = [Method::Mover, Method::F, Method::Student, Method::WidenedChiSquared].into_iter().any(has);
-    has_any.then(|| format!("Their confidence intervals come from {methods}."))
+    let describe = |ci: &Ci| match ci {
+        Ci::None => None,
+        Ci::Classic => Some("F and chi-squared limits and their combination, which assume normal errors"),
+        _ => Some(
+            "the method of variance estimates recovery, with the unpublished allowances for non-normal errors that the \
+            coincide manual describes",
+        ),
+    };
+    let methods = distinct(sections.first()?.options.ci.iter().filter_map(describe)).join("; then from ");
+    Some(format!("Their confidence intervals come from {methods}{of_bias}."))
 }

@@ -1,8 +1,8 @@
 //! One variable's measurements, as `measure` and a report both show them.
 
-use coincide_analysis::Choice;
 use coincide_analysis::description::Description;
 use coincide_analysis::measure::{Compared, Contrast, Extent, Measurement, Quantity};
+use coincide_analysis::{Choice, Ci};
 use coincide_data::Level;
 use coincide_render::Document;
 
@@ -54,7 +54,7 @@ pub(crate) fn name(quantity: Quantity) -> &'static str {
         Quantity::VarianceInteraction => "interaction",
         Quantity::VarianceResidual => "residual",
         Quantity::IccMean | Quantity::SemMean => "means",
-        Quantity::Cv => "coefficient of variation",
+        Quantity::Cv | Quantity::CvLog => "coefficient of variation",
         Quantity::LoaLower | Quantity::LoaUpper => "limits of agreement",
         Quantity::AgreementInter => "inter-rater agreement",
         Quantity::AgreementIntra => "intra-rater agreement",
@@ -99,7 +99,7 @@ impl<'a> Section<'a> {
         let errors = by_rater(
             Quantity::SemIntra,
             Quantity::SemInter,
-            ["of what that rater would find on average", "of what all raters would find on average"],
+            ["of what the same rater would find on average", "of what all raters would find on average"],
         );
         let changes = by_rater(
             Quantity::MdcIntra,
@@ -113,8 +113,8 @@ impl<'a> Section<'a> {
                 scores in three lie within {errors}."
             ),
             format!(
-                "The minimal detectable change (MDC) is the least change in one patient that error alone would give only \
-                one time in twenty: {changes}."
+                "The minimal detectable change (MDC) is how far two scores of one patient must lie apart to show a real \
+                change, as error alone exceeds it only one time in twenty: {changes}."
             ),
         ]);
     }
@@ -133,18 +133,25 @@ impl<'a> Section<'a> {
     }
 
     pub fn raters(self, document: &mut Document, explains: bool) {
+        let mut of_logarithms = self.each(Quantity::CvLog).map(Entry::in_brackets);
         let row = |(repeatability, variation): (Entry<'_>, Entry<'_>)| {
             let row = repeatability.row();
             let rater = row.rater.clone().unwrap_or_default();
-            [rater, grouped(row.units), repeatability.in_brackets(), variation.in_brackets()]
+            let proportional = of_logarithms.next().unwrap_or_default();
+            [rater, grouped(row.units), repeatability.in_brackets(), variation.in_brackets(), proportional]
         };
         let listed = self.each(Quantity::Repeatability).zip(self.each(Quantity::Cv));
-        document.table(&["Rater", ">Units", ">Repeatability", ">Coefficient of variation"], listed.map(row));
+        document.table(&["Rater", ">Units", ">Repeatability", ">CV", ">CV from logarithms"], listed.map(row));
         if explains && self.has(Quantity::Repeatability) {
-            document.paragraph(
+            let proportional = if self.has(Quantity::CvLog) {
+                " If the error grows with the score, that is too large, and the one from logarithms holds."
+            } else {
+                ""
+            };
+            document.paragraph(format!(
                 "Two scores from one rater differ by less than the repeatability 95% of the time. The coefficient of \
-                variation means something only for amounts from a true zero.",
-            );
+                variation (CV) is their standard deviation over the mean score, for amounts from a true zero.{proportional}"
+            ));
         }
     }
 
@@ -202,6 +209,35 @@ impl<'a> Section<'a> {
         document.table(&["Agreement", "Coefficient", ">Estimate", &interval, ">Units"], listed.map(row));
     }
 
+    fn is_wide_for_few_raters(self) -> Option<bool> {
+        let error = self.get(Quantity::SemInter)?.row();
+        let upper = error.upper?;
+        Some(
+            upper > WIDE * error.estimate?
+                && self.get(Quantity::VarianceRater)?.row().upper? > upper.powi(2) / 2.0,
+        )
+    }
+
+    /// Says whose repeats the intra-rater figures rest on, if not everyone's.
+    fn who_repeats(self, extent: Extent) -> Option<String> {
+        let own =
+            self.each(Quantity::Repeatability).chain(self.each(Quantity::AgreementIntra)).map(Entry::row);
+        let mut own: Vec<&Measurement> = own.filter(|row| row.rater.is_some()).collect();
+        own.sort_by_key(|row| &row.rater);
+        own.dedup_by_key(|row| &row.rater);
+        let raters = self.data.raters.filter(|&raters| raters <= extent.raters() as u64)?;
+        if own.is_empty() || own.len() as u64 == raters || self.data.raters_are_occasions {
+            return None;
+        }
+        let name = |row: &&Measurement| {
+            format!("{} ({})", row.rater.as_deref().unwrap_or_default(), count(row.units, "unit"))
+        };
+        Some(format!(
+            "The intra-rater figures rest on the repeats of {} alone.",
+            joined(own.iter().map(name))
+        ))
+    }
+
     /// Says what the rows lack, and what a reader could misread.
     pub fn notes(self, extent: Extent) -> Vec<String> {
         let mut notes = Vec::new();
@@ -214,11 +250,8 @@ impl<'a> Section<'a> {
         {
             notes.push(format!("No interval, as {}: {}.", words::reason(why), joined(names)));
         }
-        let is_wide =
-            |row: &Measurement| row.upper.zip(row.estimate).is_some_and(|(upper, own)| upper > WIDE * own);
         if let Some(raters @ ..FEW_RATERS) = self.data.raters
-            && self.has(Quantity::VarianceRater)
-            && self.get(Quantity::SemInter).is_some_and(|error| is_wide(error.row()))
+            && self.is_wide_for_few_raters() == Some(true)
         {
             notes.push(format!(
                 "The inter-rater intervals speak of other raters like these, and are wide because {} say little about \
@@ -230,6 +263,20 @@ impl<'a> Section<'a> {
             && self.rows.iter().any(|row| row.contrast == Some(Contrast::Difference))
         {
             notes.push("The limits of agreement are differences, as a score of zero has no ratio.".into());
+        }
+        notes.extend(self.who_repeats(extent));
+        if self.has(Quantity::AgreementInter)
+            && self.data.occasions.is_some()
+            && self.data.singleton_units > 0
+        {
+            notes.push(format!(
+                "Inter-rater agreement leaves out {} that no other rater matched on the same occasion.",
+                count(self.data.singleton_units, "rating"),
+            ));
+        }
+        let methods = distinct(self.options.ci.iter().filter(|&&ci| ci != Ci::None).map(ToString::to_string));
+        if methods.len() > 1 {
+            notes.push(format!("Intervals stand in the order of their methods: {}.", joined(methods)));
         }
         let has_own_rows = self.rows.iter().any(|row| row.rater.is_some());
         if has_own_rows && !self.data.raters_are_occasions && self.data.raters > Some(extent.raters() as u64)

@@ -79,6 +79,13 @@ impl Measurements {
             );
         }
         sentences.extend(methods::intra_rater_agreement(&sections));
+        let reading = &self.input.reading;
+        if let Some(column) = &reading.cluster_column
+            && *column != reading.unit_columns.join(", ")
+            && !(reading.unit_columns.is_empty() && column == "unit")
+        {
+            sentences.push(format!("The intervals treat clusters of units ({column}) as sampled."));
+        }
         sentences.push(format!("All was computed with coincide {}.", self.version));
         document.heading(1, "Methods paragraph");
         document.paragraph(sentences.join(" "));

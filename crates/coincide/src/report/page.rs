@@ -74,7 +74,7 @@ impl Page<'_> {
         let within = section.get(Quantity::IccIntra).or(section.get(Quantity::AgreementIntra));
         if self.data.raters_are_occasions {
             self.document.paragraph(
-                "This is intra-rater reliability: no unit has two raters at once, so the occasions stand in for the \
+                "This is intra-rater reliability: no unit has two raters, so the occasions stand in for the \
                 raters in every coefficient.",
             );
         } else if let Some(within) = within {
@@ -170,8 +170,8 @@ impl Page<'_> {
             self.heading("Measurement error");
             if self.data.occasions.is_some() {
                 self.explain(
-                    "This section takes each unit once, with all its occasions, so its ICC can differ a little from \
-                    those above.",
+                    "This section takes each unit once, with a rater's occasions as repeats. Its ICC therefore counts \
+                    any change between occasions as error, and can differ from those above.",
                 );
             }
             section.reliability(self.document, self.explains);
@@ -236,6 +236,10 @@ fn gaps(data: &Description) -> String {
     if data.unrated_units > 0 {
         unpaired.push(format!("{} with no rating", count(data.unrated_units, "unit")));
     }
+    let sizes = match data.occasions {
+        Some(_) => sizes + " The coefficients and findings count a unit once for each occasion.",
+        None => sizes,
+    };
     if unpaired.is_empty() { sizes } else { format!("{sizes} Not pairable: {}.", joined(unpaired)) }
 }
 

@@ -68,6 +68,11 @@ fn each_finding_names_its_own_fault_and_no_other() {
     assert_eq!(kinds(&stretched), [FindingKind::ProportionalBias]);
     // Unequal errors alone tilt the plot.
     assert_eq!(kinds(&study(level, |truth, error, rater, _| truth + 150.0 * rater as f64 * error)), []);
+    let day = |truth: f64, occasion: usize| 8.0 * (1e3 * truth * occasion as f64).sin();
+    assert_eq!(
+        kinds(&study(level, |truth, error, _, at| truth + 2.0 * error + day(truth, at))),
+        [FindingKind::ChangingUnits]
+    );
     let tiring =
         study(level, |truth, error, rater, occasion| truth + 5.0 * error - 4.0 * (rater * occasion) as f64);
     let drift = &measured(&tiring).variables[0].findings[0];
@@ -90,6 +95,8 @@ fn at_the_ratio_level_the_limits_are_ratios_unless_a_score_is_zero() {
     let drawn = result.variables[0].differences[0].limits_of_agreement();
     close(value(&result, Quantity::LoaLower), drawn.lower, 1e-12);
     assert!(words(&result).contains("a over b"));
+    // Errors spread evenly over 5% either way have a standard deviation of 0.05 / √3.
+    close(result.rows_of(Quantity::CvLog).next().unwrap().estimate, 0.0289, 0.004);
 
     let with_zero = measured(&read("a,b\n0,1\n5,7\n9,9\n", "level = 'ratio'; raters = ['a', 'b']"));
     close(value(&with_zero, Quantity::Bias), -1.0, 1e-12);
@@ -124,7 +131,8 @@ fn a_raters_agreement_with_themself_is_that_between_their_occasions() {
             let got = own(Some(rater)).unwrap();
             assert_eq!((got.estimate, got.lower, got.upper), (wanted.estimate, wanted.lower, wanted.upper));
         }
-        let stacked = "id,a,b\n1,x,x\n1,x,y\n2,y,y\n2,y,y\n3,x,x\n3,y,y\n4,y,x\n4,x,x\n5,x,x\n5,x,y\n6,y,y\n";
+        let stacked =
+            "id,a,b\n1,x,x\n1,x,y\n2,y,y\n2,y,y\n3,x,x\n3,y,y\n4,y,x\n4,x,x\n5,x,x\n5,x,y\n6,y,y\n6,y,\n";
         let wanted = plain(stacked, "raters = ['a', 'b']; unit-col = []; cluster = 'id'");
         close(own(None).unwrap().estimate, wanted.estimate.unwrap(), 1e-12);
         close(own(None).unwrap().lower, wanted.lower.unwrap(), 1e-9);
@@ -142,7 +150,7 @@ fn a_report_says_which_reliability_it_gives() {
     assert!(
         both.contains("3 raters gave 237 ratings to 40 units on 2 occasions. Inter-rater reliability within")
     );
-    assert!(both.contains("The intra-rater ICC was 0.969") && both.contains("in one patient"));
+    assert!(both.contains("The intra-rater ICC was 0.969") && both.contains("of one patient"));
     let labels = text(&read(RUNS, "names = '{rater}_{occasion}'"));
     assert!(labels.contains("Intra-rater reliability was estimated by Krippendorff's alpha (nominal)"));
     assert!(!text(&example("shrout_fleiss", Some(Level::Interval))).contains("ntra-rater"));
@@ -193,7 +201,8 @@ fn a_plan_picks_the_smallest_means_that_measure_finds_reliable_enough() {
     assert!(
         reliability(3, 1).max(reliability(3, 2)) < 0.97 && reliability(4, 1).min(reliability(3, 3)) > 0.97
     );
-    assert!(plan.means.iter().all(|row| measured(&data).rows().any(|own| own == row)));
+    assert!(measured(&data).rows_of(Quantity::IccMean).all(|row| plan.means.contains(row)));
+    assert!(plan.means.iter().any(|row| row.raters == Some(4)));
 }
 
 #[test]
@@ -223,4 +232,66 @@ fn a_report_from_before_the_intervals_still_draws_its_plot() {
         serde_json::from_str::<serde_json::Value>(&saved.analysis().render(Format::Json).unwrap()).unwrap(),
         json
     );
+}
+
+#[test]
+fn dates_give_what_numbered_visits_give_even_if_raters_never_meet() {
+    let file = |occasion: fn(usize, usize, usize) -> String| {
+        let mut text = String::from("patient,rater,visit,score\n");
+        for index in (0..80).rev() {
+            let [patient, rater, visit] = [index / 4, index / 2 % 2, index % 2];
+            let score = 50.0 + 20.0 * noise(patient) + noise(100 + index) + 2.0 * visit as f64;
+            writeln!(text, "p{patient},r{rater},{},{score}", occasion(patient, rater, visit)).unwrap();
+        }
+        read(&text, "occasion-col = 'visit'; level = 'interval'")
+    };
+    let numbered = file(|_, _, visit| (visit + 1).to_string());
+    let dated = file(|patient, _, visit| format!("2024-0{}-{:02}", visit + 1, patient + 1));
+    let apart = file(|_, rater, visit| format!("day {}", 9 * visit + rater + 1));
+    let text = |data: &Dataset| {
+        let report = words(&report(data, &Options::default()).unwrap());
+        report[report.find("Krippendorff's alpha").unwrap()..].to_owned()
+    };
+    assert_eq!(kinds(&numbered), [FindingKind::Drift]);
+    assert_eq!(text(&dated), text(&numbered));
+    assert_eq!(text(&apart), text(&numbered));
+}
+
+#[test]
+fn raters_who_each_meet_one_unit_are_held_by_the_interaction() {
+    let score = |index: usize| 20.0 * noise(index / 4) + 4.0 * noise(50 + index / 2) + noise(200 + index);
+    let of_raters = |rater: fn(usize) -> usize| {
+        let records = (0..120).map(|index| (index / 4, rater(index), index % 2, score(index)));
+        measured(&Dataset::at_level(Ratings::from_repeats(records).unwrap(), Level::Interval))
+    };
+    let nested = of_raters(|index| index / 2);
+    // The nested analysis of variance: half the squared difference of two cells' means estimates i + e/2.
+    let halved_square = |a: f64, b: f64| (a - b).powi(2) / 2.0;
+    let e = mean(&Vec::from_iter((0..60).map(|cell| halved_square(score(2 * cell), score(2 * cell + 1)))));
+    let of_cell = |cell: usize| f64::midpoint(score(2 * cell), score(2 * cell + 1));
+    let between =
+        mean(&Vec::from_iter((0..30).map(|unit| halved_square(of_cell(2 * unit), of_cell(2 * unit + 1)))));
+    close(value(&nested, Quantity::VarianceResidual), e, 1e-5);
+    close(value(&nested, Quantity::VarianceInteraction), between - e / 2.0, 1e-4);
+    assert!(
+        nested.row(Quantity::VarianceRater).is_err()
+            && nested.row(Quantity::IccIntra).unwrap().limits().is_ok()
+    );
+    assert!(of_raters(|index| index / 2 % 2).row(Quantity::VarianceRater).is_ok());
+}
+
+#[test]
+fn one_repeat_leaves_the_inter_rater_interval_much_as_it_was() {
+    let limits = |scores: usize| {
+        let score = |index: usize| 20.0 * noise(index % 240 / 8) + noise(100 + index);
+        let records = (0..scores).map(|index| (index % 240 / 8, index % 8, index / 240, score(index)));
+        let result = measured(&Dataset::at_level(Ratings::from_repeats(records).unwrap(), Level::Interval));
+        (result.row(Quantity::SemInter).unwrap().limits().unwrap(), words(&result))
+    };
+    let (without, _) = limits(240);
+    let (with, text) = limits(241);
+    assert!(
+        (with.upper / without.upper - 1.0).abs() < 0.05 && (with.lower / without.lower - 1.0).abs() < 0.05
+    );
+    assert!(text.contains("rest on the repeats of 0 (1 unit) alone"), "{text}");
 }

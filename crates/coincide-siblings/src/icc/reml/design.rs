@@ -44,7 +44,7 @@ pub(super) struct Design {
 impl Design {
     pub fn new(scores: &Scores, frequencies: &[u64]) -> Self {
         let mut design = Self {
-            components: scores.components(),
+            components: scores.components,
             origin: 0.0,
             classes: Vec::new(),
             within_cells: 0.0,

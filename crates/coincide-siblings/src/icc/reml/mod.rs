@@ -26,6 +26,7 @@ use crate::Unfit;
 use crate::cells::{Cell, Cells, Spread};
 use crate::design_effect::UnitSquares;
 use crate::scaling::Scaling;
+use design::Component::{self, Interaction, Raters, Units};
 use design::Design;
 use scores::{Scores, Source};
 
@@ -62,25 +63,41 @@ impl Reml {
         let scaling = Scaling::of(tallies.ratings())?;
         if model == Model::OneWay {
             let frequencies = tallies.patterns().frequencies_where(|size| size > 0);
-            return Ok(Scores { tallies, scaling, source: Source::Values }.fit(&frequencies));
+            return Ok(
+                Scores { tallies, scaling, source: Source::Values, components: &[Units] }.fit(&frequencies)
+            );
         }
         let by_rater = tallies.by_rater().ok_or(Undefined::NeedsRaterIdentity)?.clone();
         check_raters(&tallies)?;
         let frequencies = by_rater.frequencies_of_at_least(1);
-        Ok(Scores { tallies, scaling, source: Source::ByRater(by_rater) }.fit(&frequencies))
+        Ok(Scores { tallies, scaling, source: Source::ByRater(by_rater), components: &[Units, Raters] }
+            .fit(&frequencies))
     }
 
     /// Fits every component that the subjects' cells can tell apart.
     pub(super) fn of_cells(cells: &Cells) -> Result<Self, Undefined> {
         let tallies = cells.tallies().clone();
         let scaling = cells.scaling().ok_or(Undefined::MethodNotApplicable)?;
-        let source = if cells.has_pairs() {
+        let has_interaction = cells.has_pairs() && cells.repeats_vary();
+        // A rater who meets only one subject has no offset apart from that interaction.
+        let has_raters = cells.has_pairs() && cells.any_rater_has_two_subjects();
+        if has_raters {
             check_raters(&tallies)?;
-            if cells.repeats_vary() { Source::Repeats } else { Source::CellMeans }
+        }
+        let components: &[Component] = match (has_raters, has_interaction) {
+            (true, true) => &[Units, Raters, Interaction],
+            (true, false) => &[Units, Raters],
+            (false, true) => &[Units, Interaction],
+            (false, false) => &[Units],
+        };
+        let source = if has_interaction {
+            Source::Repeats
+        } else if cells.has_pairs() {
+            Source::CellMeans
         } else {
             Source::Pooled
         };
-        Ok(Scores { tallies, scaling, source: source(cells.clone()) }.fit(cells.frequencies()))
+        Ok(Scores { tallies, scaling, source: source(cells.clone()), components }.fit(cells.frequencies()))
     }
 
     /// Returns the analysis of variance's own mean squares, if the design is balanced, or else the fitted ones.
@@ -131,7 +148,7 @@ impl Reml {
                 return (0.0, (0.0, 0.0));
             }
             self.scores.list_without(offsets, pattern, cells);
-            let unit = if self.scores.is_one_way() {
+            let unit = if self.scores.is_pooled() {
                 cells[0]
             } else {
                 Cell::pooled(cells.iter().map(|cell| Cell::single(cell.rater, cell.mean)))

@@ -15,16 +15,17 @@ pub(in crate::icc) struct Scores {
     pub tallies: Tallies,
     pub scaling: Scaling,
     pub(super) source: Source,
+    pub(super) components: &'static [Component],
 }
 
-/// What a pattern is. In a one-way model, all its scores form one cell.
+/// What a pattern is.
 #[derive(Debug, Clone)]
 pub(super) enum Source {
-    /// A listed unit's values, for the one-way model.
+    /// A listed unit's values, as one cell.
     Values,
     /// Who gave a listed unit which value.
     ByRater(Arc<RaterPatterns>),
-    /// A subject's scores, for the one-way model.
+    /// A subject's scores, as one cell.
     Pooled(Cells),
     /// The means of a subject's cells, where repeats are absent or never differ.
     CellMeans(Cells),
@@ -33,16 +34,14 @@ pub(super) enum Source {
 }
 
 impl Scores {
-    pub(super) fn components(&self) -> &'static [Component] {
-        match self.source {
-            Source::Values | Source::Pooled(_) => &[Component::Units],
-            Source::ByRater(_) | Source::CellMeans(_) => &[Component::Units, Component::Raters],
-            Source::Repeats(_) => &[Component::Units, Component::Raters, Component::Interaction],
-        }
+    /// Tells whether the raters have no effects of their own.
+    pub fn is_one_way(&self) -> bool {
+        !self.components.contains(&Component::Raters)
     }
 
-    pub fn is_one_way(&self) -> bool {
-        !self.components().contains(&Component::Raters)
+    /// Tells whether all the scores of a pattern form one cell.
+    pub(super) fn is_pooled(&self) -> bool {
+        matches!(self.source, Source::Values | Source::Pooled(_))
     }
 
     /// Returns the number of raters in the model.
