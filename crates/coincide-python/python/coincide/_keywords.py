@@ -49,7 +49,7 @@ class Reading(TypedDict, total=False):
     #: Reads each run of this many columns as the raters of one variable.
     raters_per_variable: int
     #: The column that tells a rater's repeats apart. Raters are compared within an occasion, and a unit's
-    #: occasions form one cluster.
+    #: occasions form one cluster. If empty, repeats are numbered in the order of their rows.
     occasion_col: Name
     #: The column that says how many units a row of wide or counts data stands for.
     frequency_col: Name
@@ -144,6 +144,15 @@ class DiagnoseOptions(Reading, Estimating, total=False):
 
     #: The table to show, and to write as CSV. With all, each is built in full.
     table: Literal["raters", "pairs", "categories", "confusions", "units", "all"]
+
+
+class MeasureOptions(Reading, Estimating, total=False):
+    """The keywords of ``measure``."""
+
+    #: The numbers of raters in the table of means; by default 1, 2, 3 and 5.
+    mean_raters: int | Sequence[int]
+    #: The numbers of scores from each rater in that table; by default 1, 2 and 3.
+    mean_repeats: int | Sequence[int]
 
 
 class CompareOptions(Reading, Estimating, total=False):
@@ -254,7 +263,3 @@ class PlanOptions(Reading, Estimating, total=False):
     #: The standard deviation between raters, who are drawn afresh for each study: of their offsets for scores,
     #: and else of their chance to give the true value.
     rater_spread: float
-
-
-class MeasureOptions(Reading):
-    pass
