@@ -2,6 +2,7 @@
 
 pub(crate) mod cells;
 pub(crate) mod methods;
+mod notes;
 pub(crate) mod plot;
 pub(crate) mod section;
 mod show;
