@@ -17,6 +17,8 @@ if (arguments[1] == "kendall") {
   job <- function() {
     fit <- lmer(model, data, control = lmerControl(calc.derivs = FALSE))
     variances <- as.data.frame(VarCorr(fit))
+    # With five raters and so many units, lme4 can stop far from the optimum of the raters' variance.
+    if (arguments[1] == "components") variances <- variances[variances$grp != "rater", ]
     variances$vcov[variances$grp == "unit"] / sum(variances$vcov)
   }
 }

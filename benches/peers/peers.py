@@ -117,7 +117,7 @@ def repeated_scores() -> Iterator[Row]:
     """Compare the fit with lme4's, and all of `measure` with the mean squares of a balanced file."""
     named = {kind: exported(f"repeats-{kind}-polars.csv") for kind in ("complete", "gaps")}
     fits = [Trial(kind, library("components", file), [r("components", file)]) for kind, file in named.items()]
-    yield Row("Variance components, 100,000 × 5 × 3", "lme4", fits, 1e-3)
+    yield Row("Variance components, 100,000 × 5 × 3", "lme4", fits, 1e-4)
     file = named["complete"]
     rival = [python("mean squares", file)]
     trials = [

@@ -57,7 +57,10 @@ fn main() -> Result<()> {
             }
             "reml" => Reml::new(&loaded, IccForm::ICC2.model)?.icc(IccForm::ICC2)?.estimate()?,
             "components" => {
-                Components::new(&Cells::new(&loaded)?)?.reliability(MeanOf::ONE, Limits::default())?.estimate
+                let fit = Components::new(&Cells::new(&loaded)?)?;
+                std::hint::black_box(fit.reliability(MeanOf::ONE, Limits::default())?);
+                let shares = fit.shares();
+                shares.units / (1.0 - shares.raters)
             }
             "bootstrap" => {
                 let replicates =
