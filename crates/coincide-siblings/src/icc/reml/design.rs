@@ -6,17 +6,8 @@ use coincide_inference::weighted;
 use coincide_metrics::Stop;
 
 use super::class::{Class, ClassBuilder, Group, MEAN};
-use super::scores::Scores;
+use super::scores::{Component, Scores};
 use crate::cells::Spread;
-
-/// A source of variance besides the residual.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Component {
-    Units,
-    Raters,
-    /// Of a unit and a rater: what a rater's repeats on one unit share.
-    Interaction,
-}
 
 /// Sums over all of one rater's cells.
 #[derive(Debug, Clone, Copy, Default)]

@@ -3,9 +3,10 @@
 use coincide_inference::Undefined;
 
 use super::class::Class;
-use super::design::{Component, Design};
+use super::design::Design;
 use super::deviance::{self, AddedError, VarianceRatios};
 use super::newton::{self, Vector};
+use super::scores::Component;
 use crate::icc::mean_squares::{MeanSquares, Repeats};
 use crate::icc::variances::Variances;
 use crate::mean_square::MeanSquare;

@@ -26,8 +26,8 @@ use crate::Unfit;
 use crate::cells::{Cell, Cells, Spread};
 use crate::design_effect::UnitSquares;
 use crate::scaling::Scaling;
-use design::Component::{self, Interaction, Raters, Units};
 use design::Design;
+use scores::Component::{self, Interaction, Raters, Units};
 use scores::{Scores, Source};
 
 /// The most arithmetic that refitting the model without each unit may take: about a second's.

@@ -6,9 +6,17 @@ use coincide_coincidence::{RaterPatterns, Tallies};
 use coincide_inference::{Sample, Sampling};
 
 use super::class::Group;
-use super::design::Component;
 use crate::cells::{Cell, Cells};
 use crate::scaling::Scaling;
+
+/// A source of variance besides the residual.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Component {
+    Units,
+    Raters,
+    /// Of a unit and a rater: what a rater's repeats on one unit share.
+    Interaction,
+}
 
 #[derive(Debug, Clone)]
 pub(in crate::icc) struct Scores {
