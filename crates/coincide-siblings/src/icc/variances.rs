@@ -46,6 +46,7 @@ impl MeanOf {
 
 impl Variances {
     pub(crate) const ZERO: Self = Self { units: 0.0, raters: 0.0, interaction: 0.0, residual: 0.0 };
+    #[cfg(feature = "reml")]
     const ONES: Self = Self { units: 1.0, raters: 1.0, interaction: 1.0, residual: 1.0 };
 
     /// Returns the shares of a single score whose reliability is `icc`, with all error in the residual.
@@ -78,6 +79,7 @@ pub(super) struct Share {
 
 impl Share {
     /// `(u + r + i) / (u + r + i + e)`: the correlation of one rater's repeats.
+    #[cfg(feature = "reml")]
     pub const INTRA_RATER: Self =
         Self { numerator: Variances { residual: 0.0, ..Variances::ONES }, denominator: Variances::ONES };
 
