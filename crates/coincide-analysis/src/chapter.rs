@@ -1,7 +1,5 @@
 //! Every analysis of one variable that a report needs.
 
-use coincide_data::Variable;
-
 use crate::choices::Breadth;
 use crate::description::Description;
 use crate::diagnose::{Diagnosis, FIRST_ROWS, WriteValues};
@@ -42,13 +40,10 @@ impl Chapter {
     pub fn new(fits: &Fits<'_>, write_values: WriteValues, others: &str) -> Result<Self> {
         let lacks_pairs =
             fits.ratings().occasions().is_some() && !fits.ratings().has_subject_with_two_raters();
-        let repeats = if lacks_pairs { fits.ratings().across_occasions(None) } else { None };
+        let repeats = if lacks_pairs { fits.across_occasions(None) } else { None };
         let mut chapter = match repeats {
-            Some(ratings) => {
-                let variable = Variable { ratings, ..fits.variable.clone() };
-                Self::of_raters(&fits.derived(&variable, fits.settings), write_values, others)?
-                    .about_occasions()
-            }
+            Some(variable) => Self::of_raters(&fits.derived(&variable, fits.settings), write_values, others)?
+                .about_occasions(),
             None => Self::of_raters(fits, write_values, others)?,
         };
         let measures = Measures::new(fits, &Means::default(), Extent::Section)?;

@@ -10,7 +10,7 @@ use once_cell::race::OnceBox;
 use rayon::prelude::*;
 
 use crate::granularity::Granularity;
-use crate::{Result, Settings};
+use crate::{Result, Settings, raters};
 
 /// From the weakest to the strongest.
 pub(crate) const LEVELS: [Level; 4] = [Level::Nominal, Level::Ordinal, Level::Interval, Level::Ratio];
@@ -79,13 +79,23 @@ impl<'a> Fits<'a> {
         results.into_iter().collect()
     }
 
-    /// Takes a rearrangement of this variable, or other settings, at the same levels.
+    /// Returns the variable with a rater's occasions in place of raters; see [`Ratings::across_occasions`].
+    pub(crate) fn across_occasions(&self, rater: Option<usize>) -> Option<Variable> {
+        Some(Variable { ratings: self.ratings().across_occasions(rater)?, ..self.variable.clone() })
+    }
+
+    /// Takes the same variable and its tallies under other settings.
+    pub(crate) fn under<'b>(&'b self, settings: &'b Settings) -> Fits<'b> {
+        Fits { tallies: self.tallies.clone(), ..self.derived(self.variable, settings) }
+    }
+
+    /// Takes a rearrangement of this variable, at the same levels.
     pub(crate) fn derived<'b>(&self, variable: &'b Variable, settings: &'b Settings) -> Fits<'b> {
         Fits::with(variable, settings, self.granularity, self.tallies.stop().clone())
     }
 
     pub(crate) fn rater_name(&self, rater: usize) -> String {
-        self.ratings().rater_names().map(|names| names.get(rater).into()).unwrap_or_default()
+        raters::name(self.ratings(), rater)
     }
 
     /// Returns the ratings.

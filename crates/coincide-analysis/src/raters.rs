@@ -1,4 +1,4 @@
-//! How much each rater rated.
+//! The raters' names, and how much each rated.
 
 use coincide_data::Ratings;
 
@@ -21,4 +21,9 @@ pub(crate) fn largest(counts: &[u64], most: usize) -> Vec<usize> {
     indices.truncate(most);
     indices.sort_unstable();
     indices
+}
+
+/// It is empty if the raters are anonymous.
+pub(crate) fn name(ratings: &Ratings, rater: usize) -> String {
+    ratings.rater_names().map(|names| names.get(rater).into()).unwrap_or_default()
 }

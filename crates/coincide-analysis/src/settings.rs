@@ -6,7 +6,7 @@ use coincide_bootstrap::Bootstrap;
 use coincide_inference::{Confidence, RaterSampling};
 use coincide_metrics::{Custom, Stop};
 
-use crate::{Choice, Error, Result, Variant};
+use crate::{Choice, CoefficientName, Error, Result, Variant};
 
 crate::keywords! {
     /// A request for a confidence interval.
@@ -77,6 +77,15 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Names alpha, unless some coefficient is named already.
+    #[must_use]
+    pub fn or_alpha(mut self) -> Self {
+        if self.named.is_empty() {
+            self.named.push(CoefficientName::Alpha.into());
+        }
+        self
+    }
+
     /// Lists the variants whose own setting is given.
     pub fn given_variants(&self) -> Vec<Variant> {
         let mut variants = Vec::new();

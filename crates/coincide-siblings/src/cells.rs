@@ -244,12 +244,6 @@ impl Cells {
         Some(&cells[position])
     }
 
-    /// Puts a score on the working scale.
-    #[inline]
-    pub fn working(&self, score: f64) -> f64 {
-        self.0.scores.apply(score)
-    }
-
     /// Turns a score on the working scale back. A difference of logarithms becomes a ratio.
     pub fn raw(&self, working: f64) -> f64 {
         self.scaling().map_or_else(|| working.exp(), |scaling| scaling.raw(working))

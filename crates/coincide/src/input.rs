@@ -10,6 +10,8 @@ use crate::words::{amount, capitalised, count, grouped, listed, place};
 
 /// The most variables that are described one by one above a table.
 const DESCRIBED: usize = 6;
+/// The most variables or groups that a document shows in full.
+pub(crate) const DETAILED: usize = 40;
 /// The name of a variable that has no column to be named after.
 pub(crate) const UNNAMED_VARIABLE: &str = "rating";
 
@@ -154,6 +156,15 @@ impl Input {
         let others = (others > 0).then(|| format!("And {} or groups.", count(others, "more variable")));
         let variables = self.variables.iter().take(DESCRIBED).map(describe).chain(others);
         [self.layout()].into_iter().chain(variables).chain(self.remarks()).collect()
+    }
+
+    /// Says so if a document leaves variables out.
+    pub(crate) fn note_undetailed(&self, document: &mut Document) {
+        if self.variables.len() > DETAILED {
+            document.paragraph(format!(
+                "The detail stops after {DETAILED} variables or groups. The CSV and JSON formats hold them all."
+            ));
+        }
     }
 
     /// Starts a document with the account of the input.

@@ -297,14 +297,6 @@ impl Options {
     }
 }
 
-/// Names alpha, unless some coefficient is named already.
-pub(crate) fn or_alpha(mut settings: Settings) -> Settings {
-    if settings.named.is_empty() {
-        settings.named.push(CoefficientName::Alpha.into());
-    }
-    settings
-}
-
 /// Refuses any coefficient but alpha.
 pub(crate) fn only_alpha(settings: Settings, command: &str) -> Result<Settings> {
     match settings.named.iter().find(|choice| choice.name != CoefficientName::Alpha) {
@@ -312,7 +304,7 @@ pub(crate) fn only_alpha(settings: Settings, command: &str) -> Result<Settings> 
             format!("{command} works with alpha, not {}", other.name),
             message!("name a variant of alpha, such as ", ["coefficient", "alpha:ordinal"]),
         )),
-        None => Ok(or_alpha(settings)),
+        None => Ok(settings.or_alpha()),
     }
 }
 

@@ -5,6 +5,7 @@ use coincide_data::Ratings;
 use coincide_inference::{EffectiveSample, Sampling};
 
 use super::finding::{Finding, Habit};
+use crate::raters;
 
 /// The chance of naming any rater for one habit when none has it.
 pub(crate) const FALSE_ALARM: f64 = 0.005;
@@ -39,7 +40,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn name(&self, rater: usize) -> String {
-        self.ratings.rater_names().map(|names| names.get(rater).into()).unwrap_or_default()
+        raters::name(self.ratings, rater)
     }
 
     /// Returns the p-value below which one rater is named, by Bonferroni's rule over all.

@@ -1,19 +1,15 @@
 //! Agreement between raters, beside each rater's agreement with themself.
 
-use coincide_data::Variable;
 use coincide_inference::RaterSampling;
 
 use super::row::{Measurement, Quantity};
 use crate::choices::Breadth;
 use crate::estimate::{Estimate, Table};
-use crate::{CoefficientName, Fits, Result, Settings};
+use crate::{Fits, Result, Settings};
 
 /// Gives the named coefficients, by default alpha: between raters, within all of them, and within each of `raters`.
 pub(super) fn rows(fits: &Fits<'_>, raters: &[usize]) -> Result<Vec<Measurement>> {
-    let mut between = fits.settings.clone();
-    if between.named.is_empty() {
-        between.named.push(CoefficientName::Alpha.into());
-    }
+    let between = fits.settings.clone().or_alpha();
     // The occasions stand where raters would, and are no sample of others.
     let within = Settings { rater_sampling: RaterSampling::Fixed, ..between.clone() };
     let rows_of = |own: &Fits<'_>, quantity, rater: Option<usize>| -> Result<Vec<Measurement>> {
@@ -24,11 +20,8 @@ pub(super) fn rows(fits: &Fits<'_>, raters: &[usize]) -> Result<Vec<Measurement>
         };
         Ok(Table::new(own, Breadth::Level)?.rows.iter().map(row).collect())
     };
-    let intra_rater = |rater: Option<usize>| match fits.ratings().across_occasions(rater) {
-        Some(ratings) => {
-            let variable = Variable { ratings, ..fits.variable.clone() };
-            rows_of(&fits.derived(&variable, &within), Quantity::AgreementIntra, rater)
-        }
+    let intra_rater = |rater: Option<usize>| match fits.across_occasions(rater) {
+        Some(variable) => rows_of(&fits.derived(&variable, &within), Quantity::AgreementIntra, rater),
         None => Ok(Vec::new()),
     };
 
@@ -36,7 +29,7 @@ pub(super) fn rows(fits: &Fits<'_>, raters: &[usize]) -> Result<Vec<Measurement>
     let has_repeats = !of_all.is_empty();
     let mut rows = Vec::new();
     if fits.ratings().has_subject_with_two_raters() || !has_repeats {
-        rows = rows_of(&fits.derived(fits.variable, &between), Quantity::AgreementInter, None)?;
+        rows = rows_of(&fits.under(&between), Quantity::AgreementInter, None)?;
     }
     rows.extend(of_all);
     if has_repeats && raters.len() > 1 {

@@ -1,6 +1,6 @@
 //! Each rater's repeatability, and each pair's limits of agreement.
 
-use coincide_data::{Level, Variable};
+use coincide_data::Level;
 use coincide_siblings::{BlandAltman, Cells, Limits, Measured, Repeatability};
 use rayon::prelude::*;
 
@@ -93,7 +93,7 @@ impl Pairs {
     }
 
     fn of_occasions(fits: &Fits<'_>, extent: Extent) -> Option<Self> {
-        let variable = Variable { ratings: fits.ratings().across_occasions(None)?, ..fits.variable.clone() };
+        let variable = fits.across_occasions(None)?;
         let fits = &fits.derived(&variable, fits.settings);
         let cells = &logarithms(fits).or_else(|| Cells::new(&fits.tallies).ok())?;
         let raters = &largest(&rating_counts(&variable.ratings), PAIRED_OCCASIONS);

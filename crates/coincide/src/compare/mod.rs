@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::input::Input;
-use crate::options::{Options, only_default_interval, or_alpha};
+use crate::options::{Options, only_default_interval};
 
 /// Estimates the difference between each two coefficients, groups or variables.
 ///
@@ -23,7 +23,7 @@ use crate::options::{Options, only_default_interval, or_alpha};
 /// # Errors
 /// If the options are invalid, or there are not two things to compare.
 pub fn compare(dataset: &Dataset, options: &Options, between: Option<Between>) -> Result<Comparisons> {
-    let settings = or_alpha(options.settings()?);
+    let settings = options.settings()?.or_alpha();
     only_default_interval(&settings, "compare")?;
     let between = match between {
         Some(between) => between,

@@ -8,29 +8,22 @@ use coincide_render::{Document, Sheet};
 use super::section::{self, Section, coefficient_of, name};
 use super::{Measurements, VariableMeasures, methods, plot};
 use crate::error::Result;
-use crate::input::{place_of, study_of};
+use crate::input::{DETAILED, place_of, study_of};
 use crate::output::columns::sheet;
 use crate::output::{Analysis, sole_table};
 use crate::words::{capitalised, distinct, joined, placed};
-
-/// The most variables or groups that a document shows in full.
-const SHOWN: usize = 40;
 
 impl Analysis for Measurements {
     fn document(&self) -> Document {
         let mut document = self.input.document("Measurement error");
         let has_several = self.variables.len() > 1;
-        for (index, (section, variable)) in self.sections().zip(&self.variables).enumerate().take(SHOWN) {
+        for (index, (section, variable)) in self.sections().zip(&self.variables).enumerate().take(DETAILED) {
             if has_several {
                 document.heading(1, place_of(section.data));
             }
             show(&mut document, section, variable, if has_several { 2 } else { 1 }, index == 0);
         }
-        if self.variables.len() > SHOWN {
-            document.paragraph(format!(
-                "The detail stops after {SHOWN} variables or groups. The CSV and JSON formats hold them all."
-            ));
-        }
+        self.input.note_undetailed(&mut document);
         self.methods(&mut document);
         document
     }

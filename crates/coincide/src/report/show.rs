@@ -12,14 +12,11 @@ use super::{Report, families, methods};
 use crate::error::Result;
 use crate::estimate::notes::{caveats, conventions};
 use crate::estimate::{cells, plots};
-use crate::input::place_of;
+use crate::input::{DETAILED, place_of};
 use crate::output::columns::{columns, sheet};
 use crate::output::{Analysis, sole_table};
 use crate::words::coefficients::brief;
 use crate::words::{count, distinct, grouped, joined, percent, placed};
-
-/// The most variables or groups that get a chapter of their own in a document.
-const CHAPTERS: usize = 40;
 
 // The headline, beside the row that it is.
 columns!(Option<&'a Headline>, |own| own {
@@ -35,7 +32,7 @@ impl Analysis for Report {
         if has_several {
             self.summarise(&mut document);
         }
-        for (index, (data, chapter)) in self.variables().enumerate().take(CHAPTERS) {
+        for (index, (data, chapter)) in self.variables().enumerate().take(DETAILED) {
             if has_several {
                 document.heading(1, place_of(data));
             }
@@ -55,12 +52,7 @@ impl Analysis for Report {
             page.findings();
             page.fixes();
         }
-        if self.chapters.len() > CHAPTERS {
-            document.paragraph(format!(
-                "The detail stops after {CHAPTERS} variables or groups. The CSV and JSON formats hold them \
-                all."
-            ));
-        }
+        self.input.note_undetailed(&mut document);
         methods::show(&mut document, self);
         document
     }
@@ -122,7 +114,7 @@ impl Report {
         });
         plots::intervals(
             document,
-            headlines.take(CHAPTERS),
+            headlines.take(DETAILED),
             &format!("The coefficient to report for each {noun}"),
         );
         document.paragraph(

@@ -57,18 +57,10 @@ impl Scores {
         if self.is_one_way() { 0 } else { self.tallies.ratings().rater_count() }
     }
 
-    /// Returns the cells, if the patterns are subjects.
-    pub(super) fn subjects(&self) -> Option<&Cells> {
-        match &self.source {
-            Source::Values | Source::ByRater(_) => None,
-            Source::Pooled(cells) | Source::CellMeans(cells) | Source::Repeats(cells) => Some(cells),
-        }
-    }
-
     pub fn sample(&self) -> Sample {
         let census = self.tallies.census();
         Sample {
-            units: self.subjects().map_or(census.rated_units(), Cells::rated_subjects),
+            units: census.rated_units(),
             raters: self.tallies.raters_in_units_of(1),
             ratings: census.ratings,
             left_out: 0,
@@ -76,7 +68,12 @@ impl Scores {
     }
 
     pub fn sampling(&self) -> Sampling {
-        self.subjects().map_or_else(|| self.tallies.sampling(), |cells| cells.sampling().clone())
+        match &self.source {
+            Source::Values | Source::ByRater(_) => self.tallies.sampling(),
+            Source::Pooled(cells) | Source::CellMeans(cells) | Source::Repeats(cells) => {
+                cells.sampling().clone()
+            }
+        }
     }
 
     pub fn pattern_of(&self, unit: usize) -> usize {
@@ -124,10 +121,7 @@ impl Scores {
                     repeats: count as u32,
                     ..Cell::single(0, self.scaling.scaled(ratings.scale().numbers()[value]))
                 };
-                cells.extend(self.tallies.patterns().tally(pattern).map(of_value));
-                let pooled = Cell::pooled(cells.iter().copied());
-                cells.clear();
-                cells.push(pooled);
+                cells.push(Cell::pooled(self.tallies.patterns().tally(pattern).map(of_value)));
             }
             Source::ByRater(patterns) => {
                 let unit = patterns.example(pattern);
