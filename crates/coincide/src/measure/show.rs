@@ -143,7 +143,11 @@ fn answer(section: Section<'_>) -> Option<String> {
 
 fn notes(section: Section<'_>) -> Vec<String> {
     let mut notes = section.notes(Extent::Whole);
-    if !section.has(Quantity::IccIntra) && !section.has(Quantity::AgreementIntra) {
+    if section.data.raters.is_none() {
+        notes.push(
+            "The data do not say who gave which rating, so there is no intra-rater reliability.".into(),
+        );
+    } else if !section.has(Quantity::IccIntra) && !section.has(Quantity::AgreementIntra) {
         notes.push(
             "No rater rated a unit twice, so there is no intra-rater reliability. If some columns or rows are a \
             rater's repeats, read them as occasions."

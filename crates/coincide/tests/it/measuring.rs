@@ -295,3 +295,13 @@ fn one_repeat_leaves_the_inter_rater_interval_much_as_it_was() {
     );
     assert!(text.contains("rest on the repeats of 0 (1 unit) alone"), "{text}");
 }
+
+#[test]
+fn anonymous_raters_are_not_said_to_lack_repeats() {
+    let text = "id,visit,score\np,1,10\np,1,12\np,2,11\np,2,14\nq,1,20\nq,1,23\nq,2,22\nq,2,21\n";
+    let settings = "unit-col = ['id']; rater-col = ''; occasion-col = 'visit'; level = 'interval'";
+    let result = measured(&read(text, settings));
+    assert!(value(&result, Quantity::IccInter).is_some() && result.row(Quantity::IccIntra).is_err());
+    let said = words(&result);
+    assert!(said.contains("do not say who gave which rating") && !said.contains("No rater rated"), "{said}");
+}
